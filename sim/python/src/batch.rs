@@ -8,13 +8,13 @@ use pyo3::prelude::*;
 use rayon::ThreadPool;
 use salad::agents::internal::Tensor;
 use salad::engine::Seat;
-use salad::internal::{Autoreset, BatchOptions, EnvSpec, History, Opponent, Outputs, SimGame, for_game};
+use salad::internal::{Autoreset, BatchOptions, History, Opponent, Outputs, SimGame, for_game};
 use salad::{Config, Error, serde_json};
 use salad_play::environment::RandomRules;
 
 use crate::errors::{guarded, raise};
 use crate::policy::{Function, Raised};
-use crate::rules::{HandicapKeyword, caller_handicap, widest};
+use crate::rules::{caller_handicap, widest};
 use crate::runs::Options;
 use crate::tensors::{self, Floats, Shaped, Writers};
 
@@ -91,11 +91,11 @@ impl<G: SimGame> AnyBatch for (salad::internal::Batch<G>, Writers<G>) {
 
 /// The attributes of the package's `Plan`.
 #[derive(FromPyObject)]
-struct BatchPlan {
+struct BatchPlan<'py> {
     games: usize,
     threads: usize,
     arrays: Vec<String>,
-    handicap: Option<HandicapKeyword>,
+    handicap: Option<Bound<'py, PyAny>>,
     rewards_win: bool,
     /// The value of one of Gymnasium's modes.
     autoreset: String,
@@ -120,7 +120,7 @@ fn check_under_any_rules<G: SimGame>(config: &Config, rules: &RandomRules<G>) ->
 /// and about each opponent are added to `notices`.
 fn build<G: SimGame>(
     options: &Options,
-    plan: &BatchPlan,
+    plan: &BatchPlan<'_>,
     opponents: &[(Bound<'_, PyAny>, f64)],
     raised: &Raised,
     notices: &mut Vec<String>,
@@ -132,19 +132,13 @@ fn build<G: SimGame>(
     let game = if plan.random_rules { widest().map_err(raise)? } else { spec.game };
     let opponent = |&(ref agent, weight): &(Bound<'_, PyAny>, f64)| -> PyResult<Opponent<G>> {
         if let Ok(options) = agent.extract::<PyRef<'_, Options>>() {
-            let EnvSpec { opponent: build, opponent_handicap: handicap, notices: own, .. } =
-                options.config.env_spec::<G>().map_err(raise)?;
-            notices.extend(own);
-            random_rules
-                .iter()
-                .try_for_each(|rules| check_under_any_rules(&options.config, rules))
-                .map_err(in_keyword)?;
-            return Ok(Opponent {
-                build: build.ok_or_else(|| PyValueError::new_err("name an agent"))?,
-                weight,
-                takes_all: false,
-                handicap,
-            });
+            let spec = options.config.env_spec::<G>().map_err(raise)?;
+            notices.extend(spec.notices);
+            if let Some(rules) = &random_rules {
+                check_under_any_rules(&options.config, rules).map_err(in_keyword)?;
+            }
+            let build = spec.opponent.ok_or_else(|| PyValueError::new_err("name an agent"))?;
+            return Ok(Opponent { build, weight, takes_all: false, handicap: spec.opponent_handicap });
         }
         let function = Function::of(agent, raised)?;
         function.check(&game).map_err(raise)?;
@@ -158,7 +152,7 @@ fn build<G: SimGame>(
         knowledge: spec.knowledge,
         opponents,
         random_rules,
-        handicap: caller_handicap(plan.handicap.as_ref()),
+        handicap: caller_handicap(plan.handicap.as_ref())?,
         tensors: plan.arrays.iter().map(|name| tensors::named(name)).collect::<PyResult<_>>()?,
         rewards_win: plan.rewards_win,
         autoreset: match plan.autoreset.as_str() {
@@ -221,7 +215,7 @@ impl Batch {
 impl Batch {
     /// A plan with 0 `threads` gets one thread for each core.
     #[new]
-    fn new(options: &Options, mut plan: BatchPlan, opponents: Vec<(Bound<'_, PyAny>, f64)>) -> PyResult<Self> {
+    fn new(options: &Options, mut plan: BatchPlan<'_>, opponents: Vec<(Bound<'_, PyAny>, f64)>) -> PyResult<Self> {
         if plan.threads == 0 {
             plan.threads = std::thread::available_parallelism().map_or(1, usize::from);
         }

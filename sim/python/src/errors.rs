@@ -21,9 +21,7 @@ pub(crate) fn raise(error: Error) -> PyErr {
 /// Turns a panic in `work` into a `RuntimeError`. PyO3 would raise an exception that `except Exception` misses.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        Err(PyRuntimeError::new_err(format!(
-            "saladsim hit a bug of its own: {}",
-            salad::internal::panic_message(&*panic)
-        )))
+        let message = salad::internal::panic_message(&*panic);
+        Err(PyRuntimeError::new_err(format!("saladsim hit a bug of its own: {message}")))
     })
 }

@@ -17,7 +17,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use salad::internal::{SimGame, for_game, game_names};
 
 use self::errors::{guarded, raise};
 
@@ -34,9 +33,8 @@ fn version() -> &'static str {
 
 /// Each game's name, and the agent that plays it when none is named.
 #[pyfunction]
-fn games() -> PyResult<Vec<(&'static str, &'static str)>> {
-    let with_agent = |name| for_game!(Some(name), G => Ok((name, G::FACTS.usual_agent)));
-    game_names().into_iter().map(with_agent).collect::<Result<_, _>>().map_err(raise)
+fn games() -> Vec<(&'static str, &'static str)> {
+    salad_play::games::ALL.iter().map(|facts| (facts.name, facts.usual_agent)).collect()
 }
 
 /// One line that says who played in the run in this folder, what they knew, the deck and the changed rules.

@@ -14,22 +14,13 @@ use salad_play::environment::{CallerHandicap, Handicaps};
 use crate::errors::{guarded, raise};
 use crate::position::{AnyPosition, GamePosition};
 use crate::runs::Options;
-use crate::state::{Lineage, State};
+use crate::state::State;
 use crate::tensors::{self, Writers};
 
-/// The keyword `handicap`, which is one number or a list with a number for each seat.
-#[derive(FromPyObject)]
-pub(crate) enum HandicapKeyword {
-    OwnSeat(i32),
-    BySeat(Vec<i32>),
-}
-
-pub(crate) fn caller_handicap(keyword: Option<&HandicapKeyword>) -> CallerHandicap {
-    match keyword {
-        None => CallerHandicap::None,
-        Some(HandicapKeyword::OwnSeat(points)) => CallerHandicap::OwnSeat(*points),
-        Some(HandicapKeyword::BySeat(points)) => CallerHandicap::BySeat(points.clone()),
-    }
+/// Reads the keyword `handicap`, which is one number or a list with a number for each seat.
+pub(crate) fn caller_handicap(keyword: Option<&Bound<'_, PyAny>>) -> PyResult<CallerHandicap> {
+    let Some(keyword) = keyword else { return Ok(CallerHandicap::None) };
+    keyword.extract().map(CallerHandicap::OwnSeat).or_else(|_| keyword.extract().map(CallerHandicap::BySeat))
 }
 
 /// The game whose arrays have room for every rule set that can be drawn at random.
@@ -109,6 +100,7 @@ impl Rules {
         let EnvSpec { game, knowledge, notices, .. } = options.config.env_spec::<G>()?;
         let game = if random_rules { widest()? } else { game };
         let (game, handicaps) = Handicaps::new(game, handicap, &[])?;
+        let writers = Mutex::new(Writers::new());
         Ok(Self {
             players: game.players(),
             notices,
@@ -116,12 +108,7 @@ impl Rules {
             action_names: (0..game.actions()).filter_map(G::action_name).collect(),
             earned_bounds: game.earned_bounds(),
             most_moves: game.most_moves(),
-            game: Box::new(Arc::new(SharedRules {
-                game: Arc::new(game),
-                knowledge,
-                handicaps,
-                writers: Mutex::new(Writers::new()),
-            })),
+            game: Box::new(Arc::new(SharedRules { game: Arc::new(game), knowledge, handicaps, writers })),
         })
     }
 }
@@ -131,8 +118,8 @@ impl Rules {
     /// With `random_rules`, these are the rules that stand for every rule set that can be drawn.
     #[new]
     #[pyo3(signature = (options, handicap = None, random_rules = false))]
-    fn new(options: &Options, handicap: Option<HandicapKeyword>, random_rules: bool) -> PyResult<Self> {
-        let handicap = caller_handicap(handicap.as_ref());
+    fn new(options: &Options, handicap: Option<&Bound<'_, PyAny>>, random_rules: bool) -> PyResult<Self> {
+        let handicap = caller_handicap(handicap)?;
         guarded(|| {
             for_game!(options.config.game_name(), G => Self::of::<G>(options, handicap, random_rules)).map_err(raise)
         })
@@ -144,11 +131,13 @@ impl Rules {
 
     /// Starts deal number `deal` of this `seed`. `game` is the Python object that wraps these rules, and the new state
     /// keeps a reference to that object.
-    fn start(&self, game: Py<PyAny>, seed: u64, deal: u64) -> PyResult<State> {
-        guarded(|| Ok(State::new(game, self.game.start(Deal::new(seed, deal)), Lineage::Start(seed, deal))))
+    fn start(&self, py: Python<'_>, game: Py<PyAny>, seed: u64, deal: u64) -> PyResult<State> {
+        let position = guarded(|| Ok(self.game.start(Deal::new(seed, deal))))?;
+        Ok(State::new(game, position, (("start", seed, deal),).into_pyobject(py)?))
     }
 
-    fn load(&self, game: Py<PyAny>, keys: String, seed: u64) -> PyResult<State> {
-        guarded(|| Ok(State::new(game, self.game.load(&keys, seed).map_err(raise)?, Lineage::Load(keys, seed))))
+    fn load(&self, py: Python<'_>, game: Py<PyAny>, keys: &str, seed: u64) -> PyResult<State> {
+        let position = guarded(|| self.game.load(keys, seed).map_err(raise))?;
+        Ok(State::new(game, position, (("load", keys, seed),).into_pyobject(py)?))
     }
 }

@@ -1,7 +1,6 @@
 //! `saladsim.State`. It is wholly in Rust, since programs copy and step it by the million.
 
-use std::sync::Arc;
-
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
@@ -10,15 +9,6 @@ use salad::engine::Seat;
 use crate::errors::{guarded, raise};
 use crate::position::AnyPosition;
 use crate::tensors::{self, Floats};
-
-/// One of the calls that led to a state, with its arguments. A pickle holds these calls, and unpickling repeats them.
-#[derive(Clone)]
-pub(crate) enum Lineage {
-    Start(u64, u64),
-    Load(String, u64),
-    Play(Vec<u8>),
-    SampleWorld(u64),
-}
 
 /// One game in progress, hidden cards and all. `Game.start` and `Game.load` make one.
 ///
@@ -29,15 +19,16 @@ pub(crate) struct State {
     #[pyo3(get)]
     game: Py<PyAny>,
     pub(crate) inner: Box<dyn AnyPosition>,
-    /// The calls up to the last start, load or sample.
-    origin: Arc<[Lineage]>,
+    /// The calls that led to the state, up to the last start, load or sample. Each is a tuple of a name and arguments,
+    /// such as `("start", seed, deal)`. A pickle holds these calls, and unpickling repeats them.
+    origin: Py<PyTuple>,
     /// The actions made since then.
     actions: Vec<u8>,
 }
 
 impl State {
-    pub(crate) fn new(game: Py<PyAny>, inner: Box<dyn AnyPosition>, origin: Lineage) -> Self {
-        Self { game, inner, origin: Arc::new([origin]), actions: Vec::new() }
+    pub(crate) fn new(game: Py<PyAny>, inner: Box<dyn AnyPosition>, origin: Bound<'_, PyTuple>) -> Self {
+        Self { game, inner, origin: origin.unbind(), actions: Vec::new() }
     }
 
     fn seat(&self, seat: Option<i64>) -> PyResult<Seat> {
@@ -49,8 +40,10 @@ impl State {
         }
     }
 
-    fn steps(&self) -> impl Iterator<Item = Lineage> {
-        self.origin.iter().cloned().chain([Lineage::Play(self.actions.clone())])
+    /// Every call that led to the state, with its latest actions as the last.
+    fn calls<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let play = ("play", PyBytes::new(py, &self.actions)).into_bound_py_any(py)?;
+        Ok(self.origin.bind(py).iter().chain([play]).collect())
     }
 }
 
@@ -106,7 +99,7 @@ impl State {
         Self {
             game: self.game.clone_ref(py),
             inner: self.inner.copy(),
-            origin: self.origin.clone(),
+            origin: self.origin.clone_ref(py),
             actions: self.actions.clone(),
         }
     }
@@ -136,8 +129,9 @@ impl State {
         let checked = || helper(py, "saladsim._options", "checked_seed")?.call1((seed,))?.extract();
         let seed: u64 = seed.and_then(|seed| seed.extract().ok()).map_or_else(checked, Ok)?;
         let inner = guarded(|| self.inner.sample_world(seed).map_err(raise))?;
-        let origin = self.steps().chain([Lineage::SampleWorld(seed)]).collect();
-        Ok(Self { game: self.game.clone_ref(py), inner, origin, actions: Vec::new() })
+        let mut calls = self.calls(py)?;
+        calls.push(("sample_world", seed).into_bound_py_any(py)?);
+        Ok(Self::new(self.game.clone_ref(py), inner, PyTuple::new(py, calls)?))
     }
 
     fn __copy__(&self, py: Python<'_>) -> Self {
@@ -149,14 +143,7 @@ impl State {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let steps = self.steps().map(|step| match step {
-            Lineage::Start(seed, deal) => ("start", seed, deal).into_pyobject(py),
-            Lineage::Load(keys, seed) => ("load", keys, seed).into_pyobject(py),
-            Lineage::Play(actions) => ("play", PyBytes::new(py, &actions)).into_pyobject(py),
-            Lineage::SampleWorld(seed) => ("sample_world", seed).into_pyobject(py),
-        });
-        let steps = steps.collect::<PyResult<Vec<_>>>()?;
-        (helper(py, "saladsim._game", "restored")?, (&self.game, steps)).into_pyobject(py)
+        (helper(py, "saladsim._game", "restored")?, (&self.game, self.calls(py)?)).into_pyobject(py)
     }
 
     fn __repr__(&self) -> String {

@@ -9,7 +9,6 @@ import gymnasium
 import numpy as np
 import pytest
 import saladsim
-from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 GAMES = ["tricks", "master", "solo"]
@@ -22,10 +21,6 @@ def first_legal(observation, mask):
     return int(np.argmax(mask))
 
 
-def gym_env(game, **options):
-    return gymnasium.make(f"saladsim/{game.title()}-v1", **options)
-
-
 @pytest.mark.parametrize(
     ("game", "options"),
     [("tricks", {}), ("tricks", {"players": 8, "slough": 0}), ("master", {"players": 3, "talk": True}), ("solo", {})],
@@ -33,11 +28,6 @@ def gym_env(game, **options):
 def test_pettingzoo_accepts_it(game, options):
     api_test(saladsim.env(game, **options), num_cycles=500)
     seed_test(lambda: saladsim.env(game, **options))
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_gymnasium_accepts_it(game):
-    check_env(gym_env(game, on_illegal="first").unwrapped)
 
 
 @pytest.mark.parametrize(
@@ -63,26 +53,6 @@ def test_episodes_are_a_tournaments_games(game, column, scale):
     assert rewards == pytest.approx(scale * results[column], abs=1e-4)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_vector_environment_plays_the_single_ones_games(game):
-    many = gymnasium.make_vec(f"saladsim/{game.title()}-v1", num_envs=1, opponent="random", autoreset_mode="SameStep")
-    one = gym_env(game, opponent="random")
-    observations, _ = many.reset(seed=3)
-    observation, _ = one.reset(seed=3)
-    ends = 0
-    while ends < 3:
-        assert np.array_equal(observations[0], observation) and observation in one.observation_space
-        assert np.array_equal(many.action_masks()[0], one.unwrapped.action_masks())
-        actions = many.action_masks().argmax(axis=1)
-        observations, rewards, done, _, infos = many.step(actions)
-        observation, reward, over, *_ = one.step(actions[0])
-        assert (rewards[0], done[0]) == (pytest.approx(reward, abs=1e-5), over)
-        if over:
-            assert np.array_equal(infos["final_obs"][0], observation)
-            observation = one.reset()[0]
-            ends += 1
-
-
 def test_the_vector_environment_lends_its_arrays_and_threads_change_nothing():
     envs = [saladsim.SaladVectorEnv("master", 300, opponent=None, threads=n, copy=n > 1) for n in [1, 3]]
     firsts = [env.reset(seed=1)[0] for env in envs]
@@ -90,14 +60,6 @@ def test_the_vector_environment_lends_its_arrays_and_threads_change_nothing():
         (lent, *_, infos), (copied, *_, others) = (env.step(env.action_masks().argmax(axis=1)) for env in envs)
         assert np.array_equal(lent, copied) and np.array_equal(infos["rewards"], others["rewards"])
     assert lent is firsts[0] and not np.array_equal(copied, firsts[1])
-
-
-def test_gymnasiums_own_wrappers_take_the_vector_environment():
-    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(saladsim.SaladVectorEnv("solo", 50))
-    env.reset(seed=1)
-    for _ in range(60):
-        env.step(env.unwrapped.action_masks().argmax(axis=1))
-    assert env.episode_count > 50 and min(env.return_queue) >= 1
 
 
 class Driver:

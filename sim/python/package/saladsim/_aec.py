@@ -1,17 +1,16 @@
 """The PettingZoo environment."""
 
-import copy
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
-from ._keywords import GameKeywords, Handicap, TableKeywords
+from ._batch import MASK, RENDER_MODES, Array, Batch, BatchEnv, Observe, OnIllegal, Reward, checked_plan, names, warn_of
+from ._keywords import Handicap, SeatsKeywords, TableKeywords
 
 
-class SaladEnv(AECEnv):  # type: ignore[misc]
+class SaladEnv(BatchEnv, AECEnv):  # type: ignore[misc]
     """Every seat of one game, as the agents `player_0`, `player_1` and so on. Forced moves are made for them.
 
     An observation is a dict of `observation` and `action_mask`. `saladsim.env` has the options.
@@ -30,16 +29,9 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
         **options: Unpack[TableKeywords],
     ) -> None:
         super().__init__()
-        check_modes(render_mode, on_illegal, reward)
-        self.metadata = {
-            "name": f"saladsim_{game}_v1",
-            "render_modes": RENDER_MODES,
-            "is_parallelizable": False,
-        }
+        plan = checked_plan(render_mode, on_illegal, reward, handicap, random_rules)
+        self.metadata = {"name": f"saladsim_{game}_v1", "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.render_mode = render_mode
-        plan = Plan(
-            rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap, random_rules=random_rules
-        )
         self._batch = batch = Batch(game, options, None, plan)
         # Libraries look for one array under "observation", whichever it is.
         self._arrays = {"observation": observe} if isinstance(observe, str) else {name: name for name in names(observe)}
@@ -50,19 +42,6 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self.state_space = batch.box("state")
-
-    def __copy__(self) -> Self:
-        return copy.deepcopy(self)
-
-    @property
-    def observation_parts(self) -> dict[str, slice]:
-        """Where each named part lies in an observation."""
-        return self._batch.observation_parts()
-
-    @property
-    def action_names(self) -> tuple[str, ...]:
-        """What each action does."""
-        return tuple(self._batch.rules.action_names)
 
     def current_rules(self) -> dict[str, Any]:
         """The number of `players` and the rule keys of the current episode, as keywords for `Game`."""
@@ -128,32 +107,14 @@ class SaladEnv(AECEnv):  # type: ignore[misc]
 
 
 def env(
-    game: str,
-    players: int | None = None,
-    *,
-    observe: Observe = "observation",
-    reward: Reward = None,
-    handicap: Handicap = None,
-    random_rules: bool = False,
-    render_mode: str | None = None,
-    on_illegal: OnIllegal = "raise",
-    **options: Unpack[GameKeywords],
+    game: str, players: int | None = None, *, observe: Observe = "observation", **options: Unpack[SeatsKeywords]
 ) -> SaladEnv:
     """A PettingZoo AEC environment of `tricks`, `master` or `solo`.
 
     `observe` names the array of an observation, or lists several; see `help(saladsim)`. `reward="win"` pays only a
     seat's share of the win. In `tricks`, `handicap` lists the points that each seat's total starts with, and
-    `random_rules=True` draws new rules for every episode. The other keywords make the game: rule keys, `preset`,
-    `config`, `knowledge`, `deck` and `hand`.
+    `random_rules=True` draws new rules for every episode. `render_mode` is `"ansi"` or `"human"`, and
+    `on_illegal="first"` plays the first legal action in place of an illegal one. The other keywords make the game: rule
+    keys, `preset`, `config`, `knowledge`, `deck` and `hand`.
     """
-    return SaladEnv(
-        game,
-        players=players,
-        observe=observe,
-        reward=reward,
-        handicap=handicap,
-        random_rules=random_rules,
-        render_mode=render_mode,
-        on_illegal=on_illegal,
-        **options,
-    )
+    return SaladEnv(game, players=players, observe=observe, **options)

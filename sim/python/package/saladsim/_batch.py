@@ -1,11 +1,12 @@
 """The batch of native games behind both the PettingZoo and the Gymnasium environments."""
 
+import copy
 import json
 import operator
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -42,19 +43,23 @@ class Plan:
     # Under random rules, the number of seats that every rule set must have.
     players: int | None = None
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.random_rules, bool):
-            raise OptionError(f"random_rules is True or False, not {self.random_rules!r}")
-        self.handicap = checked_handicap(self.handicap)
 
-
-def check_modes(render_mode: str | None, on_illegal: str, reward: str | None) -> None:
+def checked_plan(
+    render_mode: str | None, on_illegal: str, reward: str | None, handicap: Handicap, random_rules: bool
+) -> Plan:
+    """Checks the keywords that every environment takes, and returns the plan of one game that writes no array."""
     if render_mode not in (None, *RENDER_MODES):
         raise OptionError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
     if on_illegal not in get_args(OnIllegal):
         raise OptionError(f"on_illegal is 'raise' or 'first', not {on_illegal!r}")
     if reward not in (None, "win"):
         raise OptionError(f"reward is 'win', or None for the game's own, not {reward!r}")
+    if not isinstance(random_rules, bool):
+        raise OptionError(f"random_rules is True or False, not {random_rules!r}")
+    handicap = checked_handicap(handicap)
+    return Plan(
+        rewards_win=reward == "win", forgives=on_illegal == "first", handicap=handicap, random_rules=random_rules
+    )
 
 
 def names(observe: Observe) -> list[str]:
@@ -120,9 +125,6 @@ class Batch:
     def _outputs(self) -> tuple[Any, ...]:
         return list(self.arrays.values()), self.masks, self.seats, self.rewards, self.done
 
-    def observation_parts(self) -> dict[str, slice]:
-        return parts(self.rules)
-
     def current_rules(self, game: int) -> dict[str, Any]:
         players, rules = self.native.rules(game)
         return {"players": players, **json.loads(rules)}
@@ -182,3 +184,22 @@ class Batch:
         if mode == "human":
             print(text)
         return text if mode == "ansi" else None
+
+
+class BatchEnv:
+    """What the PettingZoo environment and both Gymnasium environments have in common."""
+
+    _batch: Batch
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    @property
+    def observation_parts(self) -> dict[str, slice]:
+        """Where each named part lies in an observation."""
+        return parts(self._batch.rules)
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        """What each action does."""
+        return tuple(self._batch.rules.action_names)

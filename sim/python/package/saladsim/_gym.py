@@ -1,19 +1,18 @@
 """The Gymnasium environment."""
 
-import copy
 from types import EllipsisType
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._batch import MASK, RENDER_MODES, Array, Batch, BatchEnv, Observe, OnIllegal, Reward, checked_plan, names, warn_of
 from ._keywords import TableKeywords
 from ._opponents import Opponent
 
 
-class SaladGymEnv(gymnasium.Env[Any, np.int64]):
+class SaladGymEnv(BatchEnv, gymnasium.Env[Any, np.int64]):
     """One seat, drawn with each deal, against an opponent in the others. Forced moves are made for it.
 
     `opponent` is a built-in agent's text, a `Policy` or a function. By default it is `"heuristic"` in `tricks`, and the
@@ -37,34 +36,15 @@ class SaladGymEnv(gymnasium.Env[Any, np.int64]):
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
     ) -> None:
-        check_modes(render_mode, on_illegal, reward)
+        plan = checked_plan(render_mode, on_illegal, reward, handicap, random_rules)
         if opponent is None:
             raise ValueError("the other seats need an opponent; saladsim.env gives you every seat")
         self.render_mode = render_mode
         self._observe = observe if isinstance(observe, str) else tuple(observe)
-        plan = Plan(
-            arrays=names(observe),
-            rewards_win=reward == "win",
-            forgives=on_illegal == "first",
-            handicap=handicap,
-            random_rules=random_rules,
-        )
+        plan.arrays = names(observe)
         self._batch = Batch(game, options, opponent, plan)
         self.observation_space = self._batch.space(observe)
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
-
-    def __copy__(self) -> Self:
-        return copy.deepcopy(self)
-
-    @property
-    def observation_parts(self) -> dict[str, slice]:
-        """Where each named part lies in an observation."""
-        return self._batch.observation_parts()
-
-    @property
-    def action_names(self) -> tuple[str, ...]:
-        """What each action does."""
-        return tuple(self._batch.rules.action_names)
 
     def current_rules(self) -> dict[str, Any]:
         """The number of `players` and the rule keys of the current episode, as keywords for `Game`."""

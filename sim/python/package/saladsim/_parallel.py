@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from ._aec import SaladEnv
+from ._aec import SaladEnv, env
 from ._batch import MASK, Array, Observe
 from ._errors import IllegalActionError
 from ._keywords import SeatsKeywords
@@ -99,4 +99,4 @@ def parallel_env(
     An observation is the array that `observe` names, or for a list a dict of arrays, which may have `"action_mask"`
     among them. The other keywords are those of `saladsim.env`.
     """
-    return SaladParallelEnv(SaladEnv(game, players=players, observe=observe, **options), observe)
+    return SaladParallelEnv(env(game, players, observe=observe, **options), observe)

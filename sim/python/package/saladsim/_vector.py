@@ -1,8 +1,7 @@
 """The Gymnasium vector environment."""
 
-import copy
 from collections.abc import Sequence
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from gymnasium import spaces
@@ -11,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _actions
-from ._batch import MASK, RENDER_MODES, Array, Batch, Observe, OnIllegal, Plan, Reward, check_modes, names, warn_of
+from ._batch import MASK, RENDER_MODES, Array, Batch, BatchEnv, Observe, OnIllegal, Reward, checked_plan, names, warn_of
 from ._errors import OptionError
 from ._keywords import Handicap, TableKeywords
 from ._opponents import Given
@@ -20,7 +19,7 @@ from ._options import checked_seed
 MAX_THREADS = 1024
 
 
-class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
+class SaladVectorEnv(BatchEnv, VectorEnv[Any, ArrayLike, Array]):
     """Many games, stepped in Rust on every core. The options are those of `SaladGymEnv`.
 
     It gives what a `SyncVectorEnv` of single environments would. With `copy=False` it lends its own buffers, which the
@@ -47,7 +46,7 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         on_illegal: OnIllegal = "raise",
         **options: Unpack[TableKeywords],
     ) -> None:
-        check_modes(render_mode, on_illegal, reward)
+        plan = checked_plan(render_mode, on_illegal, reward, handicap, random_rules)
         if num_envs < 1 or not (threads is None or 1 <= threads <= MAX_THREADS):
             raise ValueError(f"num_envs must be 1 or more, and threads from 1 to {MAX_THREADS}")
         self.num_envs = num_envs
@@ -57,16 +56,10 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         self.copy = copy
         self._observe = observe if isinstance(observe, str) else tuple(observe)
         self._shows_rewards = opponent is None
-        plan = Plan(
-            games=num_envs,
-            threads=threads or 0,
-            autoreset=self.autoreset_mode.value,
-            arrays=names(observe),
-            rewards_win=reward == "win",
-            forgives=on_illegal == "first",
-            handicap=handicap,
-            random_rules=random_rules,
-        )
+        plan.games = num_envs
+        plan.threads = threads or 0
+        plan.autoreset = self.autoreset_mode.value
+        plan.arrays = names(observe)
         self._batch = Batch(game, options, opponent, plan)
         self._first_seats = np.arange(num_envs) * self._batch.rules.players
         self._every = np.ones(num_envs, np.bool_)
@@ -74,19 +67,6 @@ class SaladVectorEnv(VectorEnv[Any, ArrayLike, Array]):
         self.single_action_space = spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-
-    def __copy__(self) -> Self:
-        return copy.deepcopy(self)
-
-    @property
-    def observation_parts(self) -> dict[str, slice]:
-        """Where each named part lies in an observation."""
-        return self._batch.observation_parts()
-
-    @property
-    def action_names(self) -> tuple[str, ...]:
-        """What each action does."""
-        return tuple(self._batch.rules.action_names)
 
     def current_rules(self) -> tuple[dict[str, Any], ...]:
         """By game, the number of `players` and the rule keys of its current episode, as keywords for `Game`."""
