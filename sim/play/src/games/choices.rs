@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use salad_agents::internal::{Departures, Simplified, Way};
+use salad_agents::internal::{Departures, Merit, Simplified, Way};
 use salad_base::{Error, Result};
 use salad_engine::internal::unknown;
 use salad_engine::{Game, View};
@@ -15,20 +15,15 @@ use crate::spec::{Builder, OptionHelp, Spec};
 const CHOSEN: &str = "chosen";
 pub const RANDOM: &str = "random";
 
-pub trait Choices: RuleForm {
+pub trait Choices: Game {
     const CHOICES: &'static [Choice<Self>];
 
     /// The index in [`Self::CHOICES`] of the decision that the seat must take now.
     fn choice(view: View<'_, Self>) -> usize;
 }
 
-/// The form in which a game writes its simple rules. A food game gives a function for the merit of each move.
-pub trait RuleForm: Game {
-    type Merit: Clone + Into<Way<Self>>;
-}
-
 /// A kind of decision.
-pub struct Choice<G: RuleForm> {
+pub struct Choice<G: Game> {
     /// The name of the agent's option, such as `lead`.
     pub name: &'static str,
     /// The decision in words, such as "what to lead".
@@ -36,12 +31,18 @@ pub struct Choice<G: RuleForm> {
     pub rules: &'static [SimpleRule<G>],
 }
 
-pub struct SimpleRule<G: RuleForm> {
+pub struct SimpleRule<G: Game> {
     pub name: &'static str,
     /// The rule in words, as advice to a player: "your lowest card".
     pub words: &'static str,
-    /// What ranks the legal moves. The first of the best moves is made.
-    pub(crate) merit: G::Merit,
+    pub(crate) way: Way<G>,
+}
+
+impl<G: Game> SimpleRule<G> {
+    /// A rule that gives each legal move a `merit`, and makes the first of the moves with the highest.
+    pub(crate) const fn new(name: &'static str, words: &'static str, merit: Merit<G>) -> Self {
+        Self { name, words, way: Way::Merit(merit) }
+    }
 }
 
 /// The help for the options that [`simplified`] reads.
@@ -66,12 +67,12 @@ pub fn simplified<G: Choices>(spec: &mut Spec<'_>, build: Builder<G>) -> Result<
     Ok(Arc::new(move |game| Box::new(Simplified { agent: build(game), departures: departures.clone() })))
 }
 
-impl<G: RuleForm> Choice<G> {
+impl<G: Game> Choice<G> {
     fn way(&self, word: &str) -> Result<Way<G>> {
         match (word, self.rules.iter().find(|rule| rule.name == word)) {
             (CHOSEN, _) => Ok(Way::Chosen),
             (RANDOM, _) => Ok(Way::Random),
-            (_, Some(rule)) => Ok(rule.merit.clone().into()),
+            (_, Some(rule)) => Ok(rule.way.clone()),
             (_, None) => {
                 let words = [CHOSEN, RANDOM].into_iter().chain(self.rules.iter().map(|rule| rule.name));
                 Err(Error::bad_input(unknown("rule", word, &words.collect::<Vec<_>>())))

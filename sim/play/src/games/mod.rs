@@ -21,7 +21,7 @@ use salad_base::{Error, Result};
 pub use salad_engine as engine;
 use salad_engine::internal::unknown;
 
-pub use self::facts::{Facts, Method, ScoreFacts};
+pub use self::facts::{Facts, Method};
 pub use self::preset::Preset;
 pub use self::row::{CsvRow, SHARES};
 pub(crate) use self::traits::{BotProtocol, Events, Positions, Setup};

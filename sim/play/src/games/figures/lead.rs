@@ -15,6 +15,7 @@ pub(crate) const HALFWAY_LEADER_WINS: About =
     About { only_in_checks: true, ..About::share("halfway_leader_wins", "The leader at halfway wins") };
 
 /// The share of the `leaders` that are among the `winners`, in the units of one whole win.
+#[inline]
 pub(crate) fn leaders_wins(leaders: u8, winners: u8) -> i128 {
     i128::from(shares(leaders.count_ones() as usize) * i64::from((leaders & winners).count_ones()))
 }

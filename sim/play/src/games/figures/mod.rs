@@ -138,6 +138,11 @@ pub fn each<T: Display>(names: &[&str], items: impl IntoIterator<Item = T>) -> V
     items.into_iter().flat_map(|item| names.iter().map(move |name| format!("{name}.{item}"))).collect()
 }
 
+/// The `counters` of a figure that `applies`. A figure that does not apply has none, and so is left out.
+pub(crate) fn only_if(applies: bool, counters: Vec<String>) -> Vec<String> {
+    if applies { counters } else { Vec::new() }
+}
+
 /// How a figure is named and shown.
 #[derive(Clone, Copy)]
 pub struct About {

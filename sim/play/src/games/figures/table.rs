@@ -5,7 +5,7 @@ use salad_stats::jackknife::Readings;
 use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
 
 use super::ratings::{RATING, SKILL};
-use super::{About, Counted, Counts, ItemLayout, Sentence, each, one};
+use super::{About, Counted, Counts, ItemLayout, Sentence, each, one, only_if};
 
 const WHOLE: f64 = WHOLE_WIN as f64;
 
@@ -34,15 +34,6 @@ pub struct TableSetup {
 impl TableSetup {
     fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
         Seat::all(self.players)
-    }
-
-    /// Each place in the list, with its agent's number and label.
-    fn places(&self) -> impl Iterator<Item = (usize, usize, &str)> {
-        self.listed.iter().enumerate().map(|(place, &agent)| (place, agent.into(), &*self.labels[usize::from(agent)]))
-    }
-
-    fn unless_alone(&self, counters: Vec<String>) -> Vec<String> {
-        if self.players > 1 { counters } else { Vec::new() }
     }
 }
 
@@ -78,6 +69,15 @@ fn score(outcome: &Outcome, seat: Seat) -> i64 {
     outcome.score(seat).into()
 }
 
+/// For each place in the user's list, the mean of its agent's `counter` over the seats that the agent filled. The
+/// counter holds `unit` for a result of 1.
+fn read_agents(seating: &TableSetup, counts: &Counts<'_>, readings: &mut Readings, counter: &str, unit: f64) {
+    for (place, &agent) in seating.listed.iter().enumerate() {
+        let mean = counts.of(counter, agent) / counts.of("agent_seats", agent);
+        readings.agent(place, &seating.labels[usize::from(agent)], mean / unit);
+    }
+}
+
 const MEAN: TableFigure = TableFigure {
     about: About::mean("mean", "Mean score").in_sweeps(0),
     counters: |seating| each(&["agent_seats", "agent_score", "agent_wins"], 0..seating.labels.len()),
@@ -92,30 +92,21 @@ const MEAN: TableFigure = TableFigure {
             }
         }
     },
-    read: |seating, counts, readings| {
-        for (place, agent, label) in seating.places() {
-            readings.agent(place, label, counts.of("agent_score", agent) / counts.of("agent_seats", agent));
-        }
-    },
+    read: |seating, counts, readings| read_agents(seating, counts, readings, "agent_score", 1.0),
 };
 
 const WIN_RATE: TableFigure = TableFigure {
     about: About::share("win_rate", "Games won").in_sweeps(1).direction("Higher is better for an agent."),
     counters: |_| Vec::new(),
     count: |_, _, _| {},
-    read: |seating, counts, readings| {
-        for (place, agent, label) in seating.places() {
-            readings.agent(place, label, counts.of("agent_wins", agent) / counts.of("agent_seats", agent) / WHOLE);
-        }
-    },
+    read: |seating, counts, readings| read_agents(seating, counts, readings, "agent_wins", WHOLE),
 };
 
 /// The standings have each agent's losses already. A sweep counts them here too, to pair them between cells.
 const LOSS_RATE: TableFigure = TableFigure {
     about: About::share("loss_rate", "Games lost").in_sweeps(1).direction("Lower is better for an agent."),
     counters: |seating| {
-        let is_needed = seating.in_sweep && seating.lowest_wins;
-        each(&["agent_losses"], (0..seating.labels.len()).filter(|_| is_needed))
+        only_if(seating.in_sweep && seating.lowest_wins, each(&["agent_losses"], 0..seating.labels.len()))
     },
     count: |seating, deal, counters| {
         for outcome in deal {
@@ -124,11 +115,7 @@ const LOSS_RATE: TableFigure = TableFigure {
             }
         }
     },
-    read: |seating, counts, readings| {
-        for (place, agent, label) in seating.places() {
-            readings.agent(place, label, counts.of("agent_losses", agent) / counts.of("agent_seats", agent) / WHOLE);
-        }
-    },
+    read: |seating, counts, readings| read_agents(seating, counts, readings, "agent_losses", WHOLE),
 };
 
 const DECISIONS: TableFigure = TableFigure {
@@ -147,14 +134,14 @@ const TIES: TableFigure = TableFigure {
     about: About::share("ties", "Games with a shared win")
         .in_sweeps(3)
         .direction("Lower is better, since more games then have one winner."),
-    counters: |seating| seating.unless_alone(one("ties")),
+    counters: |seating| only_if(seating.players > 1, one("ties")),
     count: |_, deal, counters| counters[0] += deal.iter().filter(|outcome| outcome.win_is_shared()).count() as i128,
     read: |_, counts, readings| readings.rate(None, counts.get("ties"), counts.get("games")),
 };
 
 const WINNING_MARGIN: TableFigure = TableFigure {
     about: About::mean("winning_margin", "The winner's lead").in_sweeps(2).direction("Lower means a closer finish."),
-    counters: |seating| seating.unless_alone(one("margin")),
+    counters: |seating| only_if(seating.players > 1, one("margin")),
     count: |seating, deal, counters| {
         let sign = if seating.lowest_wins { -1 } else { 1 };
         for outcome in deal {
@@ -198,7 +185,7 @@ const SEAT_LOSSES: TableFigure = TableFigure {
                 ],
             },
         ),
-    counters: |seating| each(&["seat_losses"], (0..seating.players).filter(|_| seating.lowest_wins)),
+    counters: |seating| only_if(seating.lowest_wins, each(&["seat_losses"], 0..seating.players)),
     count: |_, deal, counters| count_seats(deal, counters, losses),
     read: |seating, counts, readings| read_seat_shares(seating, counts, readings, "seat_losses"),
 };
@@ -258,9 +245,7 @@ const RESULT_FROM: TableFigure = TableFigure {
     ),
     // `squares` sums the square of each seat's result in each game. `deal_squares` sums the square of a seat's total
     // over all the games of one deal.
-    counters: |seating| {
-        if seating.one_mixed_table { ["squares", "deal_squares"].map(str::to_owned).into() } else { Vec::new() }
-    },
+    counters: |seating| only_if(seating.one_mixed_table, ["squares", "deal_squares"].map(str::to_owned).into()),
     count: |seating, deal, counters| {
         let square = |number: i64| i128::from(number) * i128::from(number);
         for seat in seating.seats() {

@@ -2,59 +2,40 @@
 //!
 //! A rule gives each legal move a merit, and the move with the highest merit is made.
 
-use salad_agents::internal::Merit;
 use salad_engine::food::Food;
 use salad_engine::master::{Aim, Master, Objective, SILENT, claim};
 use salad_engine::{Move, Seat, View};
 
-use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
+use crate::games::choices::{Choice, Choices, SimpleRule};
 
-type MasterPositionRule = SimpleRule<Master>;
+type Rule = SimpleRule<Master>;
 
-const OBJECTIVES: &[MasterPositionRule] = &[
-    MasterPositionRule {
-        name: "edge",
-        words: "the one in which your best food seems furthest ahead of all the others'",
-        merit: |view, step| edge(view, view.offered()[step.index()]),
-    },
-    MasterPositionRule {
-        name: "most",
-        words: "a \"most\" whenever there is one",
-        merit: |view, step| f32::from(view.offered()[step.index()].aim == Aim::Most),
-    },
+const OBJECTIVES: &[Rule] = &[
+    Rule::new("edge", "the one in which your best food seems furthest ahead of all the others'", |view, step| {
+        edge(view, view.offered()[step.index()])
+    }),
+    Rule::new("most", "a \"most\" whenever there is one", |view, step| {
+        f32::from(view.offered()[step.index()].aim == Aim::Most)
+    }),
 ];
 
-const CLAIMS: &[MasterPositionRule] = &[
-    MasterPositionRule {
-        name: "truth",
-        words: "always the truth",
-        merit: |view, step| named(view, step).unwrap_or(f32::MIN),
-    },
-    MasterPositionRule { name: "lie", words: "always lie", merit: |view, step| -named(view, step).unwrap_or(f32::MAX) },
-    MasterPositionRule { name: "silent", words: "never say anything", merit: |_, step| f32::from(step == SILENT) },
+const CLAIMS: &[Rule] = &[
+    Rule::new("truth", "always the truth", |view, step| named(view, step).unwrap_or(f32::MIN)),
+    Rule::new("lie", "always lie", |view, step| -named(view, step).unwrap_or(f32::MAX)),
+    Rule::new("silent", "never say anything", |_, step| f32::from(step == SILENT)),
 ];
 
-const PLAYS: &[MasterPositionRule] = &[
-    MasterPositionRule { name: "best", words: "the food that seems to suit the objective best", merit: played },
-    MasterPositionRule {
-        name: "told",
-        words: "the food that you were told to, or else the one that seems best",
-        merit: |view, step| if is_told(view, step) { f32::MAX } else { played(view, step) },
-    },
+const PLAYS: &[Rule] = &[
+    Rule::new("best", "the food that seems to suit the objective best", played),
+    Rule::new("told", "the food that you were told to, or else the one that seems best", |view, step| {
+        if is_told(view, step) { f32::MAX } else { played(view, step) }
+    }),
 ];
 
-const DRAWS: &[MasterPositionRule] = &[
-    MasterPositionRule { name: "rich", words: "the food that seems to have more of everything", merit: richness },
-    MasterPositionRule {
-        name: "lean",
-        words: "the food that seems to have less of everything",
-        merit: |view, step| -richness(view, step),
-    },
+const DRAWS: &[Rule] = &[
+    Rule::new("rich", "the food that seems to have more of everything", richness),
+    Rule::new("lean", "the food that seems to have less of everything", |view, step| -richness(view, step)),
 ];
-
-impl RuleForm for Master {
-    type Merit = Merit<Self>;
-}
 
 impl Choices for Master {
     /// The kinds are in the order of the phases.

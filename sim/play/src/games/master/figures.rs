@@ -302,10 +302,8 @@ const FOOD_TAKES: Itemised<Master> = Itemised {
     count: |game, deal, items| {
         count_foods(game, deal, items, |state, _, seat, add| {
             for round in rounds(game, state) {
-                round
-                    .play(seat)
-                    .into_iter()
-                    .for_each(|food| add(food, shares(usize::from(round.winner() == Some(seat)))));
+                let Some(food) = round.play(seat) else { continue };
+                add(food, shares(usize::from(round.winner() == Some(seat))));
             }
         });
     },
@@ -326,17 +324,15 @@ fn count_foods(
         let names = table.state.names();
         for seat in Seat::all(game.players()) {
             results(&table.state, outcome, seat, &mut |food, result| {
-                let (n, y) = &mut sums[names.place(food)];
-                *n += 1;
-                *y += result;
+                let (times, earned) = &mut sums[names.place(food)];
+                *times += 1;
+                *earned += result;
             });
         }
     }
-    items
-        .iter_mut()
-        .zip(sums)
-        .filter(|(_, (n, _))| *n > 0)
-        .for_each(|(tally, (n, y))| tally.add_deal_without_extremes(n, &[y]));
+    for (tally, (times, earned)) in items.iter_mut().zip(sums).filter(|(_, (times, _))| *times > 0) {
+        tally.add_deal_without_extremes(times, &[earned]);
+    }
 }
 
 /// Each food's rate and its interval, less `par`.

@@ -7,7 +7,7 @@ use salad_engine::master::{Aim, Master, NextStart, OFFERED, Phase, Round, SILENT
 use salad_engine::{Game, Move, Seat};
 use salad_stats::outcome::Outcome;
 
-use crate::games::narration::food::{UNSEEN, foods, list, name, revealed, value, with_value, with_values};
+use crate::games::narration::food::{UNSEEN, as_seen, foods, list, name, revealed, value};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 
 impl Narrate for Master {
@@ -166,12 +166,12 @@ impl Narrate for Master {
         // neighbour sees them, with their values.
         let sight_of = |seat: Seat| self.view(after, voice.person.unwrap_or(seat.left(players)));
         let Some(round) = sight_of(seat).rounds().last() else { return Vec::new() };
-        let nutrient = round.objective().nutrient;
+        let with_value = |food: Food<'_>| as_seen(food, names, Some(round.objective().nutrient));
         match view.phase() {
             Phase::Objective => {
                 let hands = seat.round(players).filter(|_| voice.person.is_none()).map(|seat| {
                     let foods = sight_of(seat).slots(seat).flatten();
-                    format!("Seat {seat} holds {}", list(foods.map(|food| with_value(food, names, nutrient))))
+                    format!("Seat {seat} holds {}", list(foods.map(with_value)))
                 });
                 [format!("{} {}.", voice.does(seat, "choose"), voice.bold(option))].into_iter().chain(hands).collect()
             }
@@ -180,26 +180,15 @@ impl Narrate for Master {
                 vec![format!("{} {} to play {option}.", voice.does(seat, "tell"), voice.seat(seat.left(players)))]
             }
             Phase::Play => {
-                let shown = round.play(seat).filter(|_| voice.person != Some(seat));
-                let face_down = self.rules().simultaneous && voice.person != Some(seat);
-                let food = match shown {
-                    _ if face_down => "a food face down".to_owned(),
-                    Some(food) => with_value(food, names, nutrient),
-                    None => option,
+                let is_face_down = |seat: Seat| self.rules().simultaneous && voice.person != Some(seat);
+                let food = match round.play(seat).filter(|_| voice.person != Some(seat)) {
+                    _ if is_face_down(seat) => "a food face down".to_owned(),
+                    shown => shown.map_or(option, with_value),
                 };
                 let mut lines = vec![format!("{} {food}.", voice.does(seat, "play"))];
                 if sight_of(seat).phase() != Phase::Play {
-                    let others = round
-                        .start()
-                        .round(players)
-                        .filter(|&other| self.rules().simultaneous && voice.person != Some(other));
-                    lines.extend(others.filter_map(|other| {
-                        Some(format!(
-                            "{} {}.",
-                            voice.does(other, "show"),
-                            with_value(round.play(other)?, names, nutrient)
-                        ))
-                    }));
+                    let show = |seat| Some(format!("{} {}.", voice.does(seat, "show"), with_value(round.play(seat)?)));
+                    lines.extend(round.start().round(players).filter(|&seat| is_face_down(seat)).filter_map(show));
                     lines.extend(showdown(round, after, voice));
                     lines.push(self.score_sheet(after, voice));
                 }
@@ -231,10 +220,10 @@ fn showdown(round: Round<'_>, state: &State, voice: Voice) -> Lines {
     let names = state.names();
     let objective = round.objective();
     let own = voice.person.and_then(|person| round.play(person));
-    let mut lines = Vec::from_iter(own.map(|food| format!("Yours was {}.", with_values(food, names))));
+    let mut lines = Vec::from_iter(own.map(|food| format!("Yours was {}.", as_seen(food, names, None))));
     lines.push(match round.winner().and_then(|winner| Some((winner, round.play(winner)?))) {
         Some((winner, food)) => {
-            let food = with_value(food, names, objective.nutrient);
+            let food = as_seen(food, names, Some(objective.nutrient));
             voice.bold(format!("{} {objective}, with {food}.", voice.does(winner, "take")))
         }
         None => format!("The deciding value is shared, so nobody takes {objective}."),

@@ -15,7 +15,8 @@ pub fn unit(nutrient: Nutrient) -> &'static str {
     if nutrient == Nutrient::Calorie { "kcal" } else { "g" }
 }
 
-/// A value with its unit, such as "3.6 g", in at most six digits. A value converted from kilojoules has sixteen.
+/// A value with its unit, such as "3.6 g", rounded to six digits. Otherwise a value that was converted from kilojoules
+/// would show sixteen.
 pub fn amount(value: f64, nutrient: Nutrient) -> String {
     format!("{} {}", format!("{value:.5e}").parse().unwrap_or(value), unit(nutrient))
 }
@@ -24,14 +25,10 @@ pub fn value(food: Food<'_>, nutrient: Nutrient) -> Option<String> {
     Some(amount(food.value(nutrient)?, nutrient))
 }
 
-/// A food with one value, as in "Kale (3.6 g)", or just "Kale" if the seat has not seen its values.
-pub(crate) fn with_value(food: Food<'_>, names: Names, nutrient: Nutrient) -> String {
-    if food.is_seen() { revealed(food, names, Some(nutrient)) } else { name(food, names) }
-}
-
-/// A food with all four values, as in "Kale (calorie 49 kcal, protein 4.28 g, ...)", or just "Kale" if they are unseen.
-pub(crate) fn with_values(food: Food<'_>, names: Names) -> String {
-    if food.is_seen() { revealed(food, names, None) } else { name(food, names) }
+/// A food with one value, as in "Kale (3.6 g)", or with all four if there is no `nutrient`. It is just "Kale" if the seat
+/// has not seen its values.
+pub(crate) fn as_seen(food: Food<'_>, names: Names, nutrient: Option<Nutrient>) -> String {
+    if food.is_seen() { revealed(food, names, nutrient) } else { name(food, names) }
 }
 
 /// A food with one value or all four, whether or not the seat has seen them.
@@ -44,11 +41,8 @@ pub(crate) fn revealed(food: Food<'_>, names: Names, nutrient: Option<Nutrient>)
 /// The size of a hand, as in "three foods".
 pub fn foods(count: usize) -> String {
     let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"];
-    format!(
-        "{} food{}",
-        words.get(count).map_or_else(|| count.to_string(), ToString::to_string),
-        if count == 1 { "" } else { "s" }
-    )
+    let number = words.get(count).map_or_else(|| count.to_string(), ToString::to_string);
+    format!("{number} food{}", if count == 1 { "" } else { "s" })
 }
 
 /// Joins foods with semicolons, because names such as "Beans, snap, raw" have commas of their own.

@@ -2,37 +2,28 @@
 //!
 //! A rule gives each legal move a merit, and the move with the highest merit is made.
 
-use salad_agents::internal::Merit;
 use salad_engine::food::{Food, Nutrient};
 use salad_engine::solo::{Phase, Solo};
 use salad_engine::{Move, View};
 
-use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
+use crate::games::choices::{Choice, Choices, SimpleRule};
 
-type SoloPositionRule = SimpleRule<Solo>;
+type Rule = SimpleRule<Solo>;
 
-const NUTRIENTS: &[SoloPositionRule] = &[
-    SoloPositionRule { name: "calorie", words: "always calories", merit: |_, step| is(step, Nutrient::Calorie) },
-    SoloPositionRule { name: "protein", words: "always protein", merit: |_, step| is(step, Nutrient::Protein) },
-    SoloPositionRule {
-        name: "carbohydrate",
-        words: "always carbohydrate",
-        merit: |_, step| is(step, Nutrient::Carbohydrate),
-    },
-    SoloPositionRule { name: "fiber", words: "always fiber", merit: |_, step| is(step, Nutrient::Fiber) },
+const NUTRIENTS: &[Rule] = &[
+    Rule::new("calorie", "always calories", |_, step| is(step, Nutrient::Calorie)),
+    Rule::new("protein", "always protein", |_, step| is(step, Nutrient::Protein)),
+    Rule::new("carbohydrate", "always carbohydrate", |_, step| is(step, Nutrient::Carbohydrate)),
+    Rule::new("fiber", "always fiber", |_, step| is(step, Nutrient::Fiber)),
 ];
 
-const FOODS: &[SoloPositionRule] = &[
-    SoloPositionRule { name: "low", words: "the food that seems to have least", merit: |view, step| -held(view, step) },
-    SoloPositionRule { name: "high", words: "the food that seems to have most", merit: held },
-    SoloPositionRule { name: "far", words: "the food that seems furthest from any in the row", merit: distance },
+const FOODS: &[Rule] = &[
+    Rule::new("low", "the food that seems to have least", |view, step| -held(view, step)),
+    Rule::new("high", "the food that seems to have most", held),
+    Rule::new("far", "the food that seems furthest from any in the row", distance),
 ];
 
-const GAPS: &[SoloPositionRule] = &[SoloPositionRule { name: "guess", words: "where your guess puts it", merit: fit }];
-
-impl RuleForm for Solo {
-    type Merit = Merit<Self>;
-}
+const GAPS: &[Rule] = &[Rule::new("guess", "where your guess puts it", fit)];
 
 impl Choices for Solo {
     const CHOICES: &'static [Choice<Self>] = &[

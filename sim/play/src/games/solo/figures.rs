@@ -24,14 +24,9 @@ impl BalanceFigures for Solo {
         let nutrient = view.nutrient()?;
         let names = state.names();
         let left = gap.checked_sub(1).and_then(|place| view.row().nth(place));
-        let pair = match left.filter(|left| left.place(nutrient) > food.place(nutrient)) {
-            Some(left) => Some([left, food]),
-            None => view
-                .row()
-                .nth(gap)
-                .filter(|right| right.place(nutrient) < food.place(nutrient))
-                .map(|right| [food, right]),
-        };
+        let too_high = left.filter(|left| left.place(nutrient) > food.place(nutrient));
+        let too_low = || view.row().nth(gap).filter(|right| right.place(nutrient) < food.place(nutrient));
+        let pair = too_high.map(|left| [left, food]).or_else(|| too_low().map(|right| [food, right]));
         Some(WrongMove { food: names.place(food), pair: pair.map(|pair| pair.map(|food| names.place(food))) })
     }
 }

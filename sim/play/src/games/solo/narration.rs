@@ -5,7 +5,7 @@ use salad_engine::food::Food;
 use salad_engine::solo::{Phase, Placement, Solo, State};
 use salad_engine::{Game, Move, Seat, View};
 
-use crate::games::narration::food::{foods, list, name, revealed, with_value, with_values};
+use crate::games::narration::food::{as_seen, foods, list, name, revealed};
 use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 
 impl Narrate for Solo {
@@ -79,7 +79,7 @@ impl Narrate for Solo {
         if view.phase() != Phase::Gap {
             return salad_base::text::printable(&self.move_name(state, step).unwrap_or_default());
         }
-        let at = |place: usize| view.row().nth(place).map(|food| shown(view, state, food));
+        let at = |place: usize| view.row().nth(place).map(|food| as_seen(food, state.names(), view.nutrient()));
         match (step.index().checked_sub(1).and_then(at), at(step.index())) {
             (Some(left), Some(right)) => format!("between {left} and {right}"),
             (Some(left), None) => format!("right of {left}"),
@@ -104,7 +104,7 @@ impl Narrate for Solo {
             (Phase::Gap, Some((food, _))) => {
                 let verdict = if now.row().len() > view.row().len() { "It fits" } else { "It does not fit" };
                 let put = voice.does(view.seat(), "put");
-                let food = shown(now, after, food);
+                let food = as_seen(food, after.names(), now.nutrient());
                 vec![format!("{put} {food} {option}. {}.", voice.bold(verdict))]
             }
             _ => Vec::new(),
@@ -118,7 +118,7 @@ impl Narrate for Solo {
 
     fn ending(&self, state: &State, voice: Voice) -> String {
         let seat = Seat::new(0);
-        let score = self.score(state, Seat::new(0));
+        let score = self.score(state, seat);
         voice.bold(format!("{} {score}: {}.", voice.does(seat, "score"), self.achievement(score)))
     }
 }
@@ -127,16 +127,10 @@ fn chosen(view: View<'_, Solo>) -> Option<Food<'_>> {
     view.slot(view.chosen()?)
 }
 
-/// A food's name with the value that orders the row, or with all four values until the nutrient is chosen.
-fn shown(view: View<'_, Solo>, state: &State, food: Food<'_>) -> String {
-    let names = state.names();
-    view.nutrient().map_or_else(|| with_values(food, names), |nutrient| with_value(food, names, nutrient))
-}
-
 fn row(game: &Solo, state: &State) -> String {
     let view = mover(game, state);
     let by = view.nutrient().map(|nutrient| format!(", by {nutrient}")).unwrap_or_default();
-    format!("Row{by}: {}", list(view.row().map(|food| shown(view, state, food))))
+    format!("Row{by}: {}", list(view.row().map(|food| as_seen(food, state.names(), view.nutrient()))))
 }
 
 fn hand(game: &Solo, state: &State) -> String {

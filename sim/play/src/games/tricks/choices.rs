@@ -8,7 +8,7 @@ use salad_agents::internal::{CardRule, Decision, Way};
 use salad_engine::tricks::{Card, Cards, Declaration, Rank, Tricks};
 use salad_engine::{Move, View};
 
-use crate::games::choices::{Choice, Choices, RuleForm, SimpleRule};
+use crate::games::choices::{Choice, Choices, SimpleRule};
 
 pub(super) const SLOUGH: usize = Decision::Slough as usize;
 pub(super) const LEAD: usize = Decision::Lead as usize;
@@ -21,7 +21,7 @@ const ONE_MORE_CARD: f32 = 256.0;
 type Rule = SimpleRule<Tricks>;
 
 const fn card_rule(name: &'static str, rule: CardRule, words: &'static str) -> Rule {
-    Rule { name, words, merit: Way::Card(rule) }
+    Rule { name, words, way: Way::Card(rule) }
 }
 
 const LOW: Rule = card_rule("low", CardRule::Low, "your lowest card");
@@ -31,27 +31,15 @@ const SHORT: Rule = card_rule("short", CardRule::Short, "the highest card of you
 const DUCK: Rule = card_rule("duck", CardRule::Duck, "your highest card that loses the trick, or else your lowest");
 const OUTER: Rule = card_rule("outer", CardRule::Outer, "the card furthest from the start of its row");
 const OWN: Rule = card_rule("own", CardRule::Own, "the card with most of your own beyond it");
-const FIRST: Rule = Rule { name: "first", words: "the first open hand of the list", merit: Way::Merit(|_, _| 0.0) };
-const LONG: Rule = Rule {
-    name: "long",
-    words: "your longest suit, or of two the one with higher cards",
-    merit: Way::Merit(|view, step| {
-        let cards = view.held().iter().filter(|card| Declaration::of(step) == Some(Declaration::Trumps(card.suit())));
-        cards.map(|card| ONE_MORE_CARD + card.rank() as usize as f32).sum()
-    }),
-};
-const NEAR: Rule = Rule {
-    name: "near",
-    words: "the rank that your cards lie nearest to",
-    merit: Way::Merit(|view, step| {
-        let start = if let Some(Declaration::LayoutStart(rank)) = Declaration::of(step) { rank } else { Rank::Eight };
-        -view.held().iter().map(|card| (card.rank() as usize).abs_diff(start as usize) as f32).sum::<f32>()
-    }),
-};
-
-impl RuleForm for Tricks {
-    type Merit = Way<Self>;
-}
+const FIRST: Rule = Rule::new("first", "the first open hand of the list", |_, _| 0.0);
+const LONG: Rule = Rule::new("long", "your longest suit, or of two the one with higher cards", |view, step| {
+    let cards = view.held().iter().filter(|card| Declaration::of(step) == Some(Declaration::Trumps(card.suit())));
+    cards.map(|card| ONE_MORE_CARD + card.rank() as usize as f32).sum()
+});
+const NEAR: Rule = Rule::new("near", "the rank that your cards lie nearest to", |view, step| {
+    let start = if let Some(Declaration::LayoutStart(rank)) = Declaration::of(step) { rank } else { Rank::Eight };
+    -view.held().iter().map(|card| (card.rank() as usize).abs_diff(start as usize) as f32).sum::<f32>()
+});
 
 impl Choices for Tricks {
     /// The kinds are in the order of [`Decision`].

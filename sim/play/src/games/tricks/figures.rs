@@ -10,14 +10,14 @@ use std::collections::HashMap;
 use salad_agents::Table;
 use salad_engine::tricks::{Card, Cards, Declaration, MAX_PLAYED, Taken, Tricks};
 use salad_engine::{Game, Seat};
-use salad_stats::outcome::{WHOLE_WIN, shares};
+use salad_stats::outcome::WHOLE_WIN;
 use salad_stats::tally::Tally;
 
 use super::course::{CourseOfGame, hand_of_deal, points_on_sheet, repeats_picks, times_played};
 use super::symmetry;
 use crate::games::figures::{
     About, BalanceFigures, Counted, Counts, Item, ItemGroup, ItemLayout, Itemised, Rotations, Sentence, Spot, each,
-    lead, one,
+    lead, one, only_if,
 };
 use crate::games::narration::title;
 
@@ -66,8 +66,9 @@ impl BalanceFigures for Tricks {
     fn pools(&self) -> HashMap<String, ItemGroup> {
         let pools = self.hands().iter().flat_map(|hand| {
             Cards::DECK.iter().map(move |card| {
-                let line = symmetry::suits_like(self, hand, card.suit());
-                (format!("{} {card}", hand.name()), ItemGroup { name: symmetry::cards_like(self, hand, card), line })
+                let suits = symmetry::alike(self, hand, card.suit());
+                let line = symmetry::name_of(&suits);
+                (format!("{} {card}", hand.name()), ItemGroup { name: symmetry::name_among(card, &suits), line })
             })
         });
         pools.collect()
@@ -79,10 +80,6 @@ type TricksFigure = Counted<Tricks, CourseOfGame>;
 /// A game of one hand has no standings before its end.
 fn if_several_hands(game: &Tricks, counters: Vec<String>) -> Vec<String> {
     only_if(game.most_hands() > 1, counters)
-}
-
-fn only_if(applies: bool, counters: Vec<String>) -> Vec<String> {
-    if applies { counters } else { Vec::new() }
 }
 
 /// The stages at which a leader is counted.
@@ -180,9 +177,8 @@ const LEADER_WINS: TricksFigure = TricksFigure {
         ),
     counters: |game| each(&["leader_wins"], 0..stage_names(game).len()),
     count: |_, game, counters| {
-        let winners = game.winners();
-        for (counter, leaders) in counters.iter_mut().zip(&game.leaders).take_while(|_| game.has_stages) {
-            *counter += i128::from(shares(leaders.count_ones() as usize) * i64::from((leaders & winners).count_ones()));
+        for (counter, &leaders) in counters.iter_mut().zip(&game.leaders).take_while(|_| game.has_stages) {
+            *counter += lead::leaders_wins(leaders, game.winners());
         }
     },
     read: |game, counts, readings| {
@@ -225,10 +221,8 @@ const MOONS: TricksFigure = TricksFigure {
         .in_sweeps(13)
         .direction("Higher means that a moon is easier to shoot."),
     counters: |game| {
-        only_if(
-            game.hands().iter().any(|hand| hand.moon().is_some()),
-            ["moons", "moon_hands"].map(str::to_owned).into(),
-        )
+        let has_moons = game.hands().iter().any(|hand| hand.moon().is_some());
+        only_if(has_moons, ["moons", "moon_hands"].map(str::to_owned).into())
     },
     count: |rules, game, counters| {
         counters[0] += game.moons as i128;

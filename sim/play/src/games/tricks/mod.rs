@@ -134,7 +134,8 @@ impl Setup for Tricks {
         debug_assert!(given.is_ok(), "the game was not made able to seat a handicap of {points}");
     }
 
-    /// The first heuristic avoided points, and shot for large moons. It still plays as it did in the hands that ask no more.
+    /// The first heuristic knew only how to avoid points, shoot for a large moon and play solitaire. Its play has
+    /// changed only under rules that have some other kind of hand.
     fn heuristic_revisions(&self) -> u32 {
         let is_as_before =
             |hand| matches!(HandKind::of(self, hand), HandKind::Avoiding | HandKind::WithMoon | HandKind::Solitaire);

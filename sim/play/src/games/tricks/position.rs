@@ -32,35 +32,22 @@ struct PositionKeys {
 
 impl Positions for Tricks {
     fn load(&self, keys: Value, _: Knowledge, rng: &mut Rng) -> Result<(Self, State)> {
-        let PositionKeys {
-            hand,
-            picked,
-            trumps,
-            layout_start,
-            hand_number,
-            first,
-            seat,
-            scores,
-            dealt,
-            sloughed,
-            received,
-            plays,
-        } = from_value(keys)?;
+        let keys: PositionKeys = from_value(keys)?;
         let play =
             |word: &String| if word.eq_ignore_ascii_case("pass") { Ok(None) } else { card("plays", word).map(Some) };
         let known = KnownTricks {
-            hand,
-            picked: hand_names(self, picked)?,
-            trumps: declared("trumps", trumps, declaring::suit, "a suit, such as hearts")?,
-            layout_start: declared("layout_start", layout_start, declaring::rank, "a rank, such as 7 or J")?,
-            hand_number,
-            first,
-            seat,
-            scores: scores.unwrap_or_default(),
-            dealt: cards("dealt", Some(dealt))?,
-            sloughed: cards("sloughed", sloughed)?,
-            received: cards("received", received)?,
-            plays: words("plays", plays)?.iter().map(play).collect::<Result<_>>()?,
+            hand: keys.hand,
+            picked: hand_names(self, keys.picked)?,
+            trumps: declared("trumps", keys.trumps, declaring::suit, "a suit, such as hearts")?,
+            layout_start: declared("layout_start", keys.layout_start, declaring::rank, "a rank, such as 7 or J")?,
+            hand_number: keys.hand_number,
+            first: keys.first,
+            seat: keys.seat,
+            scores: keys.scores.unwrap_or_default(),
+            dealt: cards("dealt", Some(keys.dealt))?,
+            sloughed: cards("sloughed", keys.sloughed)?,
+            received: cards("received", keys.received)?,
+            plays: words("plays", keys.plays)?.iter().map(play).collect::<Result<_>>()?,
         };
         Ok(known.state(self, rng)?)
     }

@@ -16,21 +16,17 @@ pub(super) fn alike(game: &Tricks, hand: &Hand, suit: Suit) -> Vec<Suit> {
     Suit::ALL.iter().copied().filter(same).collect()
 }
 
-/// "any suit", "other suits", "hearts" or "clubs and diamonds".
-pub(super) fn suits_like(game: &Tricks, hand: &Hand, suit: Suit) -> String {
-    match &alike(game, hand, suit)[..] {
+/// Names suits that are [`alike`]: "any suit", "other suits", "hearts" or "clubs and diamonds".
+pub(super) fn name_of(suits: &[Suit]) -> String {
+    match suits {
         [_, _, _, _] => "any suit".to_owned(),
         [_, _, _] => "other suits".to_owned(),
         suits => suits.iter().join(" and "),
     }
 }
 
-/// "aces", "aces outside hearts", "the ace of hearts" or "aces of clubs and diamonds".
-pub(super) fn cards_like(game: &Tricks, hand: &Hand, card: Card) -> String {
-    name_among(card, &alike(game, hand, card.suit()))
-}
-
-/// The same name, given the `suits` that are [`alike`] with the card's own.
+/// Names a card together with those of its rank in the `suits` that are [`alike`] with its own: "aces", "aces outside
+/// hearts", "the ace of hearts" or "aces of clubs and diamonds".
 pub(super) fn name_among(card: Card, suits: &[Suit]) -> String {
     let rank = card.rank();
     match Suit::ALL.iter().filter(|suit| !suits.contains(suit)).collect_vec()[..] {

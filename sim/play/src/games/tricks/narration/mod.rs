@@ -151,22 +151,16 @@ impl Narrate for Tricks {
             Phase::Slough => format!("the {}", voice.slough()),
             Phase::Trick if view.trick().is_empty() => format!("leading trick {}", trick_number(view)),
             Phase::Trick => {
-                format!(
-                    "trick {}, after {}",
-                    trick_number(view),
-                    voice.cards(view.trick().iter().map(|play| play.card))
-                )
+                let so_far = voice.cards(view.trick().iter().map(|play| play.card));
+                format!("trick {}, after {so_far}", trick_number(view))
             }
+            _ if view.plays().is_empty() => "laying first".to_owned(),
             _ => {
                 let ends = Suit::ALL.iter().filter_map(|&suit| {
                     let (low, high) = (view.played().cards() & Cards::of_suit(suit)).iter().minmax().into_option()?;
                     Some([low, high].into_iter().dedup().map(|card| voice.card(card)).join("-"))
                 });
-                if view.plays().is_empty() {
-                    "laying first".to_owned()
-                } else {
-                    format!("with {} laid", ends.format(", "))
-                }
+                format!("with {} laid", ends.format(", "))
             }
         };
         let is_numbered = self.end_at().is_some() || !self.quotas().is_empty();

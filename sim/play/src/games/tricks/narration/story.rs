@@ -27,7 +27,7 @@ pub(super) fn scene(game: &Tricks, state: &State, voice: Voice) -> Lines {
             .push(format!("Still open: {}.", open_hands(view).map(|place| hand_name(&game.hands()[place])).join(", ")));
     }
     if is_untouched && !view.phase().is_declaring() {
-        // A declarer that names the trumps or the rank has just been heard to.
+        // If the declarer named the trumps or the rank, the story of that move has already told them.
         lines.extend(trumps_or_start(view).filter(|_| game.hands()[view.hand_index()].declarations().is_empty()));
         lines.extend(duties(game, view.this_hand()).filter(|_| voice.person.is_some()));
     }
