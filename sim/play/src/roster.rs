@@ -1,6 +1,5 @@
 //! The list of built-in agents. Their names, help, shell completions and options all come from this list.
 
-use std::num::ParseIntError;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,9 +34,11 @@ pub struct BuiltIn<G: SimGame> {
     pub name: &'static str,
     pub help: &'static str,
     pub options: Vec<OptionHelp>,
-    /// Takes the agent's options from the spec, and returns what makes copies of the agent.
-    pub build: fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>,
+    pub build: Build<G>,
 }
+
+/// Takes an agent's options from the spec, and returns what makes copies of the agent.
+type Build<G> = fn(&mut Spec<'_>, &mut Resources<'_>) -> Result<Builder<G>>;
 
 /// What building an agent may need besides its options, and what the building reports back.
 pub struct Resources<'a> {
@@ -83,84 +84,44 @@ pub fn built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
 }
 
 fn list_built_in<G: SimGame>() -> Vec<BuiltIn<G>> {
-    let worlds = OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in");
-    let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
-    let policy = OptionHelp::new(
-        "policy",
-        "heuristic",
-        "who plays on: heuristic, or with a smaller budget, learned or a model's file",
-    );
+    let agent = |name, help, options, build: Build<G>| BuiltIn { name, help, options, build };
     let any_rules = OptionHelp::new(ANY_RULES, false, "lets a model play under rules that it was never trained for");
+    let of_search = |budget: OptionHelp| {
+        let goal = OptionHelp::new("goal", "points", "tricks: points, win or avoid_last");
+        let policies = "who plays on: heuristic, or with a smaller budget, learned or a model's file";
+        vec![budget, goal, OptionHelp::new("policy", "heuristic", policies), any_rules.clone()]
+    };
+    let flat =
+        of_search(OptionHelp::new("worlds", Search::<G>::WORLDS, "the most sampled worlds that a move is tried in"));
+    let tree = of_search(OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"));
+    let of_model = vec![
+        OptionHelp::new("model", "embedded", "a file from salad train"),
+        OptionHelp::new("size", "large", "small is for millions of games"),
+        any_rules,
+    ];
     vec![
-        BuiltIn {
-            name: "random",
-            help: "any legal move",
-            options: Vec::new(),
-            build: |_, _| Ok(Arc::new(|_| Box::new(Random))),
-        },
-        BuiltIn {
-            name: "naive",
-            help: "in the food games, a newcomer who takes every guess at face value",
-            options: G::naive_options(),
-            build: |spec, _| {
-                let games = those_that(|game| game.has_food);
-                G::naive(spec)?.ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
-            },
-        },
-        BuiltIn {
-            name: "heuristic",
-            help: "fast rules of thumb",
-            options: G::heuristic_options(),
-            build: |spec, resources| {
-                resources.uses_heuristic = true;
-                G::heuristic(spec)
-            },
-        },
-        BuiltIn {
-            name: "mc",
-            help: "flat Monte Carlo search",
-            options: vec![worlds.clone(), goal.clone(), policy.clone(), any_rules.clone()],
-            build: |spec, resources| {
-                search(spec, resources, Search::flat, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
-            },
-        },
-        BuiltIn {
-            name: "ismcts",
-            help: "information-set tree search",
-            options: vec![
-                OptionHelp::new("iterations", Search::<G>::ITERATIONS, "playouts for each decision"),
-                goal.clone(),
-                policy.clone(),
-                any_rules.clone(),
-            ],
-            build: |spec, resources| {
-                search(spec, resources, Search::tree, "iterations", [Search::<G>::ITERATIONS, NETWORK_ITERATIONS])
-            },
-        },
-        BuiltIn {
-            name: "learned",
-            help: "a trained network: one that comes with salad, or model=FILE from salad train",
-            options: vec![
-                OptionHelp::new("model", "embedded", "a file from salad train"),
-                OptionHelp::new("size", "large", "small is for millions of games"),
-                any_rules.clone(),
-            ],
-            build: learned,
-        },
-        BuiltIn {
-            name: "cheater",
-            help: "mc on the true state, to show what hidden information is worth",
-            options: vec![worlds, goal, policy, any_rules],
-            build: |spec, resources| {
-                search(spec, resources, Search::cheater, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
-            },
-        },
-        BuiltIn {
-            name: bots::NAME,
-            help: "a program of your own, as in \"exec:cmd=python3 bot.py\"",
-            options: bots::options(),
-            build: exec,
-        },
+        agent("random", "any legal move", Vec::new(), |_, _| Ok(Arc::new(|_| Box::new(Random)))),
+        agent("naive", "in the food games, a newcomer who takes every guess at face value", G::naive_options(), naive),
+        agent("heuristic", "fast rules of thumb", G::heuristic_options(), |spec, resources| {
+            resources.uses_heuristic = true;
+            G::heuristic(spec)
+        }),
+        agent("mc", "flat Monte Carlo search", flat.clone(), |spec, resources| {
+            search(spec, resources, Search::flat, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+        }),
+        agent("ismcts", "information-set tree search", tree, |spec, resources| {
+            search(spec, resources, Search::tree, "iterations", [Search::<G>::ITERATIONS, NETWORK_ITERATIONS])
+        }),
+        agent(
+            "learned",
+            "a trained network: one that comes with salad, or model=FILE from salad train",
+            of_model,
+            learned,
+        ),
+        agent("cheater", "mc on the true state, to show what hidden information is worth", flat, |spec, resources| {
+            search(spec, resources, Search::cheater, "worlds", [Search::<G>::WORLDS, NETWORK_WORLDS])
+        }),
+        agent(bots::NAME, "a program of your own, as in \"exec:cmd=python3 bot.py\"", bots::options(), exec),
     ]
 }
 
@@ -182,6 +143,11 @@ impl<G: SimGame> BuiltIn<G> {
     }
 }
 
+fn naive<G: SimGame>(spec: &mut Spec<'_>, _: &mut Resources<'_>) -> Result<Builder<G>> {
+    let games = those_that(|game| game.has_food);
+    G::naive(spec)?.ok_or_else(|| Error::bad_input(format!("naive plays {games}, and not {}", G::NAME)))
+}
+
 /// Builds one of the searches. `key` is the name of its budget, whose default depends on whether a network plays on.
 fn search<G: SimGame>(
     spec: &mut Spec<'_>,
@@ -195,28 +161,20 @@ fn search<G: SimGame>(
         let found = GOALS.iter().find(|(name, _)| *name == word).map(|(_, goal)| *goal);
         found.ok_or_else(|| Error::bad_input(unknown("goal", word, &GOALS.map(|(name, _)| name))))
     })?;
-    require!(
-        goal.is_none() || G::LOWEST_WINS,
-        "goal is for {}; {} has only one",
-        those_that(|game| game.lowest_wins()),
-        G::NAME
-    );
+    let with_goals = those_that(|game| game.lowest_wins());
+    require!(goal.is_none() || G::LOWEST_WINS, "goal is for {with_goals}; {} has only one", G::NAME);
     let network = spec.take("policy", Ok)?.filter(|&policy| policy != "heuristic");
     resources.any_rules = spec.flag(ANY_RULES)?;
     require!(network.is_some() || !resources.any_rules, "{ANY_RULES} is for a search whose policy is a model");
     // A search for wins or against losses asks the heuristic how much the later hands can swing.
     resources.uses_heuristic = network.is_none() || goal.is_some_and(|goal| goal != Goal::Points);
-    let names = match network.filter(|_| !resources.played) {
-        None => None,
-        Some("learned") => Some([ModelName::Large, ModelName::SmallIfItFits]),
-        Some(path) => Some([ModelName::File(path); 2]),
-    };
-    let budget = budget.unwrap_or(if names.is_some() { with_network } else { usual });
     let mut load = |name| (resources.model)(name).map_err(|error| error.within("policy"));
-    let models = match names {
-        Some([starts, plays_on]) => Some((load(starts)?, load(plays_on)?)),
+    let models = match network.filter(|_| !resources.played) {
         None => None,
+        Some("learned") => Some((load(ModelName::Large)?, load(ModelName::SmallIfItFits)?)),
+        Some(path) => Some((load(ModelName::File(path))?, load(ModelName::File(path))?)),
     };
+    let budget = budget.unwrap_or(if models.is_some() { with_network } else { usual });
     Ok(Arc::new(move |game| {
         let search = new(game, budget).goal(game, goal.unwrap_or_default());
         Box::new(match models.clone() {
@@ -262,9 +220,8 @@ fn exec<G: SimGame>(spec: &mut Spec<'_>, resources: &mut Resources<'_>) -> Resul
 
 /// Reads a handicap, which is a whole number of points of either sign. The game sets its limits.
 pub fn parse_handicap(text: &str) -> Result<i32> {
-    let refuse =
-        |cause| Error::bad_input(format!("{text:?} is not a whole number of points, or is too large")).because(cause);
-    text.trim().parse().map_err(|cause: ParseIntError| refuse(cause))
+    let refusal = || Error::bad_input(format!("{text:?} is not a whole number of points, or is too large"));
+    text.trim().parse::<i32>().map_err(|cause| refusal().because(cause))
 }
 
 pub fn parse_budget(text: &str) -> Result<u32> {

@@ -5,11 +5,12 @@ mod observer;
 mod pool;
 mod process;
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
-use salad_agents::internal::Seating;
+use itertools::Itertools;
+use salad_agents::internal::{Seating, TensorWriter};
 use salad_agents::{Agent, AgentError, Sight, Turn};
 use salad_base::{Error, Result, require};
 use salad_engine::{Move, Seat};
@@ -19,8 +20,8 @@ use sha2::{Digest, Sha256};
 use self::observer::Observer;
 pub use self::pool::MAX_PROCESSES;
 use self::pool::{ProcessPool, Role};
-use self::process::Bot;
 pub use self::process::kill_all;
+use self::process::{Bot, lock};
 use crate::games::SimGame;
 use crate::spec::{Builder, OptionHelp, Spec};
 
@@ -49,7 +50,7 @@ pub fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) 
     // All copies of the agent share one pool of processes, which ends when the last copy is dropped.
     let current: Mutex<Weak<ProcessPool>> = Mutex::default();
     Ok(Arc::new(move |game| {
-        let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = lock(&current);
         let pool = current.upgrade().unwrap_or_else(|| Arc::new(ProcessPool::new(command.clone(), timeout)));
         *current = Arc::downgrade(&pool);
         Box::new(Exec {
@@ -58,8 +59,7 @@ pub fn builder<G: SimGame>(spec: &mut Spec<'_>, shared: bool, must_exist: bool) 
             // Outside a run, a deal is played once.
             seating: Seating { cell: 0, rotation: 0, seats: u8::MAX },
             rules: json!(game.rules()).to_string(),
-            observer: array.map(|array| Observer::new(game, array)),
-            sight: if G::FACTS.has_food { Sight::Names } else { Sight::View },
+            observer: array.map(|array| (array, TensorWriter::new(game, array))),
         })
     }))
 }
@@ -84,7 +84,6 @@ struct Exec<G: SimGame> {
     seating: Seating,
     rules: String,
     observer: Option<Observer<G>>,
-    sight: Sight,
 }
 
 impl<G: SimGame> Exec<G> {
@@ -109,7 +108,7 @@ impl<G: SimGame> Agent<G> for Exec<G> {
     }
 
     fn sight(&self) -> Sight {
-        self.sight
+        if G::FACTS.has_food { Sight::Names } else { Sight::View }
     }
 
     fn sit(&mut self, seating: Seating) {
@@ -118,19 +117,13 @@ impl<G: SimGame> Agent<G> for Exec<G> {
 }
 
 fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>>, turn: &Turn<'_, G>) -> Result<Move> {
-    let mut legal: Vec<(String, Move)> = Vec::new();
-    for step in turn.legal().iter() {
-        let name = G::word(turn, step).unwrap_or_default();
-        if legal.iter().all(|(other, _)| *other != name) {
-            legal.push((name, step));
-        }
-    }
-    if let [(_, forced)] = legal[..] {
+    let named = turn.legal().iter().map(|step| (G::word(turn, step).unwrap_or_default(), step));
+    let (words, legal): (Vec<String>, Vec<Move>) = named.unique_by(|(word, _)| word.clone()).unzip();
+    if let [forced] = legal[..] {
         return Ok(forced);
     }
 
     let view = turn.view();
-    let words: Vec<&str> = legal.iter().map(|(name, _)| name.as_str()).collect();
     // A bot could work back from the generator's own output to the deal, so its seed is a hash of that output.
     let hash = Sha256::digest(turn.rng().next_u64().to_le_bytes());
     let seed = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) >> 1;
@@ -138,7 +131,7 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>
     let players = view.players();
     let seat = view.seat();
     let options = json!(words);
-    let arrays = observer.map(|observer| observer.fields(view, legal.iter().map(|&(_, step)| step)));
+    let arrays = observer.map(|observer| observer::fields(observer, view, &legal));
     let view = G::view_json(view, G::names(turn));
     let fields = format!(
         r#""protocol":{PROTOCOL},"game":"{game}","players":{players},"seat":{seat},"rules":{rules},"legal":{options},"seed":{seed},"view":{view}"#
@@ -146,13 +139,10 @@ fn ask<G: SimGame>(bot: &mut Bot, rules: &str, observer: Option<&mut Observer<G>
     let request = format!("{{{fields}{}}}", arrays.unwrap_or_default());
 
     let chosen = bot.ask(&request).and_then(|answer| {
-        let found = legal.iter().find(|(name, _)| name.trim() == answer.trim());
-        found.map(|&(_, step)| step).ok_or_else(|| {
+        words.iter().position(|word| word.trim() == answer.trim()).map(|place| legal[place]).ok_or_else(|| {
             let shown: String = answer.trim().chars().take(200).collect();
-            Error::failure(format!(
-                "it answered {shown:?}, which is not legal. It must answer with one of these, bare: {}",
-                words.join(", ")
-            ))
+            let advice = format!("It must answer with one of these, bare: {}", words.join(", "));
+            Error::failure(format!("it answered {shown:?}, which is not legal. {advice}"))
         })
     });
     chosen.map_err(|problem| {

@@ -4,11 +4,11 @@
 //! saw the same deal twice could remember hidden cards, so each process keeps to one [`Role`].
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread::ThreadId;
 use std::time::Duration;
 
-use super::process::{Bot, end_all};
+use super::process::{Bot, end_all, lock};
 
 /// The most processes that one agent has at once, unless there are more threads. Each takes three open files.
 pub const MAX_PROCESSES: usize = 64;
@@ -41,13 +41,9 @@ impl ProcessPool {
         Self { command, timeout, bots: Mutex::default() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Bots> {
-        self.bots.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Lends an idle process that has this role, or else a new one.
     pub(super) fn with<T>(&self, role: Role, ask: impl FnOnce(&mut Bot) -> T) -> T {
-        let mut bots = self.lock();
+        let mut bots = lock(&self.bots);
         let own = bots.idle.iter().rposition(|(other, _)| *other == role).and_then(|place| bots.idle.remove(place));
         let full = own.is_none() && matches!(role, Role::Seat { .. }) && bots.idle.len() + bots.busy >= MAX_PROCESSES;
         let retired = if full { bots.idle.pop_front() } else { None };
@@ -58,7 +54,7 @@ impl ProcessPool {
 
         let mut bot = own.map_or_else(|| Bot::new(self.command.clone(), self.timeout), |(_, bot)| bot);
         let answer = ask(&mut bot);
-        let mut bots = self.lock();
+        let mut bots = lock(&self.bots);
         bots.busy -= 1;
         bots.idle.push_back((role, bot));
         answer
@@ -67,6 +63,6 @@ impl ProcessPool {
 
 impl Drop for ProcessPool {
     fn drop(&mut self) {
-        end_all(self.lock().idle.iter_mut().map(|(_, bot)| bot));
+        end_all(lock(&self.bots).idle.iter_mut().map(|(_, bot)| bot));
     }
 }

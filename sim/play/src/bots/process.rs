@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -29,14 +29,14 @@ type Child = Mutex<Box<dyn ChildWrapper>>;
 
 static RUNNING: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
 
+/// Takes a lock even if another thread has panicked with it, since the bots must still be ended.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Ends every bot at once, for a program that is about to exit without unwinding.
 pub fn kill_all() {
-    RUNNING
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .iter()
-        .filter_map(Weak::upgrade)
-        .for_each(|child| kill(&child));
+    lock(&RUNNING).iter().filter_map(Weak::upgrade).for_each(|child| kill(&child));
 }
 
 pub(super) struct Bot {
@@ -49,11 +49,13 @@ pub(super) struct Bot {
 struct Process {
     child: Arc<Child>,
     questions: Sender<String>,
-    answers: Receiver<Result<String, Trouble>>,
+    answers: Receiver<Answer>,
     stderr_bytes: Arc<AtomicUsize>,
     /// Hangs up once all of the bot's standard error has been passed on.
     relayed: Receiver<()>,
 }
+
+type Answer = Result<String, Trouble>;
 
 enum Trouble {
     /// The bot has closed a pipe. This holds the pipe's error, if there was one.
@@ -131,7 +133,7 @@ pub(super) fn end_all<'a>(bots: impl IntoIterator<Item = &'a mut Bot>) {
 
 impl Process {
     /// Waits for the next answer. Returns `None` if the time runs out.
-    fn answer(&self, timeout: Duration) -> Result<Option<Result<String, Trouble>>> {
+    fn answer(&self, timeout: Duration) -> Result<Option<Answer>> {
         let deadline = Instant::now() + timeout;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             check_interrupt().map_err(Error::failed)?;
@@ -165,7 +167,7 @@ impl Process {
         let output = child.stdout().take().expect(piped);
         let errors = child.stderr().take().expect(piped);
         let child = Arc::new(Mutex::new(child));
-        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = lock(&RUNNING);
         running.retain(|other| other.strong_count() > 0);
         running.push(Arc::downgrade(&child));
 
@@ -184,12 +186,7 @@ impl Process {
     }
 }
 
-fn exchange_lines(
-    mut input: ChildStdin,
-    output: ChildStdout,
-    questions: &Receiver<String>,
-    answers: &Sender<Result<String, Trouble>>,
-) {
+fn exchange_lines(mut input: ChildStdin, output: ChildStdout, questions: &Receiver<String>, answers: &Sender<Answer>) {
     let mut output = BufReader::new(output);
     for question in questions {
         let mut line = Vec::new();
@@ -212,12 +209,7 @@ fn exchange_lines(
 }
 
 /// Passes on what the bot writes to standard error, such as a traceback.
-fn relay(
-    errors: ChildStderr,
-    stderr_bytes: &AtomicUsize,
-    answers: &Sender<Result<String, Trouble>>,
-    _until_done: Sender<()>,
-) {
+fn relay(errors: ChildStderr, stderr_bytes: &AtomicUsize, answers: &Sender<Answer>, _until_done: Sender<()>) {
     let mut errors = BufReader::new(errors);
     let mut line = Vec::new();
     while errors.by_ref().take(MAX_ANSWER as u64).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
@@ -233,7 +225,7 @@ fn relay(
 /// The bot's exit status, if it ends in time.
 fn wait(child: &Child, deadline: Instant) -> Option<std::process::ExitStatus> {
     loop {
-        let status = child.lock().unwrap_or_else(PoisonError::into_inner).try_wait().ok()?;
+        let status = lock(child).try_wait().ok()?;
         if status.is_some() || Instant::now() > deadline {
             return status;
         }
@@ -243,7 +235,7 @@ fn wait(child: &Child, deadline: Instant) -> Option<std::process::ExitStatus> {
 
 fn kill(child: &Child) {
     // Killing fails only if the bot and its children have all ended already.
-    let _ = child.lock().unwrap_or_else(PoisonError::into_inner).start_kill();
+    let _ = lock(child).start_kill();
     // The library's own wait would never return on Windows, once `try_wait` has seen the bot end.
     wait(child, Instant::now() + GRACE);
 }

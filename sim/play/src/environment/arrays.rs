@@ -5,14 +5,8 @@ use salad_base::{Result, require};
 
 use super::Outputs;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ArraySizes {
-    pub(super) games: usize,
-    pub(super) players: usize,
-    /// The length of one observation.
-    pub(super) size: usize,
-    pub(super) actions: usize,
-}
+/// The numbers of games and of players, the length of one observation, and the number of actions.
+pub(super) type ArraySizes = [usize; 4];
 
 /// Owned arrays for an [`Environment`](super::Environment) to write.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +27,7 @@ pub struct Arrays {
 }
 
 impl Arrays {
-    pub(super) fn zeros(ArraySizes { games, players, size, actions }: ArraySizes) -> Self {
+    pub(super) fn zeros([games, players, size, actions]: ArraySizes) -> Self {
         Self {
             observations: Array2::zeros((games, size)),
             masks: Array2::default((games, actions)),
@@ -89,7 +83,7 @@ impl<'a> ArraysMut<'a> {
     }
 
     /// Checks the arrays' shapes, and flattens them.
-    pub(super) fn into_outputs(self, ArraySizes { games, players, size, actions }: ArraySizes) -> Result<Outputs<'a>> {
+    pub(super) fn into_outputs(self, [games, players, size, actions]: ArraySizes) -> Result<Outputs<'a>> {
         Ok(Outputs {
             tensors: Vec::new(),
             observations: flat("observations", self.observations, &[games, size])?,

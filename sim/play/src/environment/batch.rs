@@ -71,20 +71,16 @@ impl<G: SimGame> Batch<G> {
     /// A batch that keeps the history of its games, and still needs a reset. `game` must be in its
     /// [full encoding](Encoded::full_encoding), as the tensors are.
     pub fn new(game: G, options: BatchOptions<G>) -> Result<Self> {
-        #[rustfmt::skip]
-        let BatchOptions {
-            games, threads, random_rules, knowledge, mut opponents, handicap, tensors, rewards_win, autoreset, forgives,
-        } = options;
+        let BatchOptions { games, threads, random_rules, mut opponents, handicap, tensors, .. } = options;
+        let BatchOptions { knowledge, rewards_win, autoreset, forgives, .. } = options;
         tensors.iter().try_for_each(|&tensor| check_tensor(&game, tensor))?;
         let mut batch = Self::plain(game, games)?;
         let handicaps: Vec<_> = opponents.iter().map(|opponent| (opponent.weight, opponent.handicap)).collect();
         batch.set_handicaps(handicap, &handicaps)?;
         let game = batch.game().clone();
         if let Some(rules) = &random_rules {
-            require!(
-                batch.terms.handicaps.is_none(),
-                "random rules take no handicaps, since the scale of their points varies"
-            );
+            let is_level = batch.terms.handicaps.is_none();
+            require!(is_level, "random rules take no handicaps, since the scale of their points varies");
             // An agent that takes all its turns at once has to deal with their different rules itself.
             for opponent in opponents.iter_mut().filter(|opponent| !opponent.takes_all) {
                 let (build, example) = (opponent.build.clone(), rules.get(0));
@@ -101,7 +97,6 @@ impl<G: SimGame> Batch<G> {
             tools.writers = tensors.iter().map(|&tensor| tensor_writer(&game, tensor)).collect();
         }
         batch.tensor_sizes = tensors.iter().map(|&tensor| TensorWriter::new(&game, tensor).size()).collect();
-        let opposed = !opponents.is_empty();
         batch.terms = Terms {
             random_rules,
             knowledge,
@@ -109,7 +104,7 @@ impl<G: SimGame> Batch<G> {
             autoreset,
             rewards_win,
             forgives,
-            opposed,
+            opposed: !opponents.is_empty(),
             keeps_history: true,
             ..batch.terms
         };

@@ -41,23 +41,18 @@ impl<G: SimGame> Handicaps<G> {
         };
         let all = || own.iter().copied().chain(opponents.iter().filter_map(|(_, points)| *points));
         let game = all().try_fold(game, G::with_handicap)?;
-        match caller {
-            CallerHandicap::None => {}
-            CallerHandicap::OwnSeat(_) => {
-                require!(
-                    !opponents.is_empty(),
-                    "handicap: you play every seat here, so give a list of {players} handicaps, one for each seat"
-                );
-            }
-            CallerHandicap::BySeat(_) => {
-                require!(
-                    opponents.is_empty(),
-                    "handicap: your seat is drawn with each deal, so give one number and not a list. An opponent takes \
-                     its own handicap as an option, as in \"heuristic:handicap=-100\""
-                );
-                let given = own.len();
-                require!(given == players, "handicap: there are {players} seats, but the list has {given} handicaps");
-            }
+        require!(
+            !(matches!(caller, CallerHandicap::OwnSeat(_)) && opponents.is_empty()),
+            "handicap: you play every seat here, so give a list of {players} handicaps, one for each seat"
+        );
+        if let CallerHandicap::BySeat(_) = caller {
+            require!(
+                opponents.is_empty(),
+                "handicap: your seat is drawn with each deal, so give one number and not a list. An opponent takes \
+                 its own handicap as an option, as in \"heuristic:handicap=-100\""
+            );
+            let given = own.len();
+            require!(given == players, "handicap: there are {players} seats, but the list has {given} handicaps");
         }
         if all().all(|points| points == 0) {
             return Ok((game, None));

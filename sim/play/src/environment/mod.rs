@@ -47,8 +47,7 @@ pub struct Environment<G: Encoded> {
 impl<G: Encoded> Environment<G> {
     /// An environment of `games` games, in which the caller plays every seat.
     pub fn new(game: G, games: usize) -> Result<Self, Error> {
-        let sizes =
-            ArraySizes { games, players: game.players(), size: game.observation_size(), actions: game.actions() };
+        let sizes = [games, game.players(), game.observation_size(), game.actions()];
         Ok(Self { batch: Batch::plain(game, games)?, sizes })
     }
 

@@ -3,8 +3,6 @@
 //! A *tensor* is one kind of array about a seat's position, such as the seat's observation or the features of its
 //! actions. The caller chooses which tensors the batch writes.
 
-use std::mem::take;
-
 use salad_base::{Result, require};
 use salad_engine::Encoded;
 
@@ -87,12 +85,5 @@ impl<'a> Outputs<'a> {
 
 /// Removes the first `rows` rows from an array that has `all` rows, and returns them.
 fn take_rows<'a, T>(array: &mut &'a mut [T], rows: usize, all: usize) -> &'a mut [T] {
-    take_first(array, array.len() / all * rows)
-}
-
-/// Removes the first `count` items from a slice, and returns them.
-pub(super) fn take_first<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    let first;
-    (first, *items) = take(items).split_at_mut(count);
-    first
+    array.split_off_mut(..array.len() / all * rows).unwrap_or_default()
 }

@@ -11,7 +11,6 @@ use salad_engine::{Encoded, Move};
 use super::Outputs;
 use super::advance::advance;
 use super::episode::{Autoreset, Episode, Slot, Terms, prefetch_after};
-use super::outputs::take_first;
 
 /// Which threads step the shards.
 #[derive(Clone, Copy)]
@@ -94,10 +93,10 @@ impl<G: Encoded> GameShard<'_, '_, G> {
         let front = Self {
             terms: self.terms,
             first: self.first,
-            episodes: take_first(&mut self.episodes, games),
-            slots: take_first(&mut self.slots, games),
-            moves: take_first(&mut self.moves, games),
-            tools: take_first(&mut self.tools, shards),
+            episodes: self.episodes.split_off_mut(..games).unwrap_or_default(),
+            slots: self.slots.split_off_mut(..games).unwrap_or_default(),
+            moves: self.moves.split_off_mut(..games).unwrap_or_default(),
+            tools: self.tools.split_off_mut(..shards).unwrap_or_default(),
             rows: self.rows.take_first(games),
         };
         self.first += games;

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use salad_agents::internal::{Appraisal, compiled_once};
 use salad_agents::{Table, play};
 use salad_base::{Error, Result};
-use salad_engine::{Game, Move, Rng, Worlds};
+use salad_engine::{Game, Move};
 use salad_stats::interval::{share_interval, skewed_interval, student};
 use salad_stats::summary::{Interval, Metric};
 
-use super::asking::game_over;
+use super::coach::{sample_worlds, stream, tables_after};
 use super::judge::Judge;
 use crate::games::SimGame;
 use crate::games::narration::mover;
@@ -50,20 +50,16 @@ type Happenings = BTreeMap<String, (f32, BTreeSet<usize>)>;
 
 /// Every legal move, the best first. With seed 0, the values are those of a session's [advice](super::Session::advice).
 pub fn advise<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
-    compiled_once!(rank_moves: fn(&G, &<G as Game>::State, &Judge, u64) -> Result<Vec<Advice>>)(
-        game, state, judge, seed,
-    )
+    let rank = compiled_once!(rank_moves: fn(&G, &<G as Game>::State, &Judge, u64) -> Result<Vec<Advice>>);
+    rank(game, state, judge, seed)
 }
 
 fn rank_moves<G: SimGame>(game: &G, state: &G::State, judge: &Judge, seed: u64) -> Result<Vec<Advice>> {
     let view = mover(game, state);
-    let stream = || Rng::new(seed.rotate_left(32) ^ u64::from(game.decisions(state)));
-    let mut rng = stream();
-    let mut sampler = view.worlds(&mut rng).ok_or_else(game_over)?;
-    let worlds = (0..judge.worlds_to_watch()).map(|_| sampler.draw(&mut rng).clone()).collect_vec();
+    let worlds = sample_worlds(game, state, seed, judge.worlds_to_watch())?;
     let moves = view.legal().iter().collect_vec();
     let (values, happenings) = rayon::join(
-        || judge.search(game).appraise_with_errors(view, &mut stream()).map_err(Error::failed),
+        || judge.search(game).appraise_with_errors(view, &mut stream(game, state, seed)).map_err(Error::failed),
         || moves.par_iter().map(|&step| Ok((step, watch(game, &worlds, step, judge)?))).collect::<Result<_>>(),
     );
     let happenings: BTreeMap<Move, Happenings> = happenings?;
@@ -91,11 +87,8 @@ fn interval(&Appraisal { value, error, jump, .. }: &Appraisal, worlds: u32, is_c
 
 /// Plays every world out after this move, and notes what happens in each.
 fn watch<G: SimGame>(game: &G, worlds: &[G::State], step: Move, judge: &Judge) -> Result<Happenings> {
-    let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
-    for table in &mut tables {
-        game.play_unchecked(&mut table.state, step);
-        table.record();
-    }
+    let mut tables = tables_after(game, worlds, &[step]);
+    tables.iter_mut().for_each(Table::record);
     play(game, &mut tables, &mut [judge.player(game)]).map_err(Error::failed)?;
     let mut happenings = Happenings::new();
     for (number, (world, table)) in worlds.iter().zip(&tables).enumerate() {

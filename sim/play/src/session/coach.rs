@@ -28,14 +28,9 @@ impl<'a, G: SimGame> Coach<'a, G> {
         Self { game, search: judge.search(game), player: judge.player(game), worlds: judge.worlds() }
     }
 
-    /// Each number for `sample` gives other random numbers, which owe nothing to the deal.
-    fn rng(&self, state: &G::State, sample: u64) -> Rng {
-        Rng::new(sample << 32 | u64::from(self.game.decisions(state)))
-    }
-
     /// Each legal move with its value, the best first. Each number for `sample` gives another sample of worlds.
     pub(super) fn values(&mut self, state: &G::State, sample: u64) -> Result<Vec<(Move, f32)>> {
-        let mut rng = self.rng(state, sample);
+        let mut rng = stream(self.game, state, sample);
         let mut values = self.search.appraise(mover(self.game, state), &mut rng).map_err(Error::failed)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(values)
@@ -53,9 +48,7 @@ impl<'a, G: SimGame> Coach<'a, G> {
             let values = self.values(state, sample)?;
             return Ok(choices.iter().map(|steps| worth(&values, steps[0])).collect());
         }
-        let mut rng = self.rng(state, sample);
-        let mut sampler = mover(self.game, state).worlds(&mut rng).ok_or_else(game_over)?;
-        let worlds = (0..self.worlds).map(|_| sampler.draw(&mut rng).clone()).collect_vec();
+        let worlds = sample_worlds(self.game, state, sample, self.worlds)?;
         let distinct = choices.iter().unique().map(|&steps| Ok((steps, self.play_out(&worlds, steps)?)));
         let values: BTreeMap<&[Move], f32> = distinct.collect::<Result<_>>()?;
         Ok(choices.iter().map(|steps| values[steps]).collect())
@@ -65,15 +58,32 @@ impl<'a, G: SimGame> Coach<'a, G> {
     fn play_out(&mut self, worlds: &[G::State], steps: &[Move]) -> Result<f32> {
         let game = self.game;
         let seat = worlds.first().and_then(|world| game.turn(world)).ok_or_else(game_over)?;
-        let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
-        for table in &mut tables {
-            steps.iter().for_each(|&step| game.play_unchecked(&mut table.state, step));
-        }
+        let mut tables = tables_after(game, worlds, steps);
         play(game, &mut tables, std::slice::from_mut(&mut self.player)).map_err(Error::failed)?;
         let total = |seat: Seat| tables.iter().map(|table| f64::from(game.score(&table.state, seat))).sum::<f64>();
         let lead = total(seat) - Seat::all(game.players()).map(total).sum::<f64>() / game.players() as f64;
         Ok((if G::LOWEST_WINS { -lead } else { lead } / worlds.len() as f64) as f32)
     }
+}
+
+/// The random numbers of a search in this state. Each `sample` gives other numbers, and none depends on the deal.
+pub(super) fn stream<G: SimGame>(game: &G, state: &G::State, sample: u64) -> Rng {
+    Rng::new(sample.rotate_left(32) ^ u64::from(game.decisions(state)))
+}
+
+pub(super) fn sample_worlds<G: SimGame>(game: &G, state: &G::State, sample: u64, count: u32) -> Result<Vec<G::State>> {
+    let mut rng = stream(game, state, sample);
+    let mut sampler = mover(game, state).worlds(&mut rng).ok_or_else(game_over)?;
+    Ok((0..count).map(|_| sampler.draw(&mut rng).clone()).collect())
+}
+
+/// A table for each world, at which these `steps` have been made.
+pub(super) fn tables_after<G: SimGame>(game: &G, worlds: &[G::State], steps: &[Move]) -> Vec<Table<G>> {
+    let mut tables = worlds.iter().map(|world| Table::new(world.clone(), &[])).collect_vec();
+    for table in &mut tables {
+        steps.iter().for_each(|&step| game.play_unchecked(&mut table.state, step));
+    }
+    tables
 }
 
 /// The next `count` moves of an agent, which must all belong to one decision, in the order of their numbers.

@@ -9,6 +9,7 @@ use salad_base::Result;
 use salad_engine::food::Knowledge;
 use salad_engine::{Move, Rng, Worlds};
 
+use super::asking::game_over;
 use super::coach::{Coach, reseated, worth};
 use super::judge::Judge;
 use super::review::{Decision, JudgedDecision};
@@ -47,24 +48,6 @@ pub enum Diagnosis {
     Luck { share: f32 },
 }
 
-/// The values that each of some players gives the moves of one decision, the best first.
-struct Opinions(Vec<Vec<(Move, f32)>>);
-
-impl Opinions {
-    /// The share of the players who find this move as good as any other.
-    fn share_for(&self, step: Move, negligible: f32) -> f32 {
-        let content = self.0.iter().filter(|values| values[0].1 - worth(values, step) < negligible);
-        content.count() as f32 / self.0.len() as f32
-    }
-}
-
-struct Reviewer<'a, G: SimGame> {
-    game: &'a G,
-    coach: Coach<'a, G>,
-    /// What the person is taken to know.
-    knowledge: Knowledge,
-}
-
 pub(super) fn lesson<G: SimGame>(
     game: &G,
     decision: Decision<G>,
@@ -72,46 +55,33 @@ pub(super) fn lesson<G: SimGame>(
     knowledge: Knowledge,
     judge: &Judge,
 ) -> Result<Lesson<G>> {
-    let cause = if G::FACTS.has_food {
-        let coach = Coach::new(game, &judge.with_worlds((judge.worlds() / SHARE_OF_WORLDS).max(FEWEST_WORLDS)));
-        Reviewer { game, coach, knowledge }.diagnose(&decision)?
-    } else {
-        Diagnosis::Strategy
-    };
+    let cause = if G::FACTS.has_food { diagnose(game, &decision, knowledge, judge)? } else { Diagnosis::Strategy };
     let better = judged.best.iter().copied().map(Move::new).collect();
     Ok(Lesson { decision, better, loss: judged.loss, is_hinted: judged.is_hinted, cause })
 }
 
-impl<G: SimGame> Reviewer<'_, G> {
-    fn diagnose(&mut self, Decision { state, steps }: &Decision<G>) -> Result<Diagnosis> {
-        let negligible = G::MOVE_VALUE.negligible;
-        let share = self.peers(state)?.share_for(steps[0], negligible);
-        Ok(if share >= MANY {
-            Diagnosis::Luck { share }
-        } else if share <= HARDLY_ANY && self.strangers(state)?.share_for(steps[0], negligible) <= HARDLY_ANY {
-            Diagnosis::Strategy
-        } else {
-            Diagnosis::Knowledge
-        })
+/// Puts a decision in a food game to simulated players. `knowledge` is what the person is taken to know.
+fn diagnose<G: SimGame>(game: &G, decision: &Decision<G>, knowledge: Knowledge, judge: &Judge) -> Result<Diagnosis> {
+    let Decision { state, steps } = decision;
+    let mut coach = Coach::new(game, &judge.with_worlds((judge.worlds() / SHARE_OF_WORLDS).max(FEWEST_WORLDS)));
+    // Seats a new player in this world, and counts 1 if that player finds the person's move as good as any other.
+    let mut agrees = |world: &G::State, rng: &mut Rng, sample: u64| -> Result<f32> {
+        let values = coach.values(&reseated(game, world, knowledge, rng), sample)?;
+        Ok(f32::from(values[0].1 - worth(&values, steps[0]) < G::MOVE_VALUE.negligible))
+    };
+
+    // Each peer has guesses of its own about the real foods.
+    let peers = (1..=PEERS).map(|peer| agrees(state, &mut Rng::new(peer), peer));
+    let share = peers.sum::<Result<f32>>()? / PEERS as f32;
+    if share > HARDLY_ANY {
+        return Ok(if share >= MANY { Diagnosis::Luck { share } } else { Diagnosis::Knowledge });
     }
 
-    /// Players with the person's knowledge, each with guesses of their own about the real foods.
-    fn peers(&mut self, state: &G::State) -> Result<Opinions> {
-        let opinions = (1..=PEERS)
-            .map(|peer| self.coach.values(&reseated(self.game, state, self.knowledge, &mut Rng::new(peer)), peer));
-        opinions.collect::<Result<_>>().map(Opinions)
-    }
-
-    /// Players who are as sure of their guesses as the peers, but for whom each unseen food is swapped for a random
-    /// one.
-    fn strangers(&mut self, state: &G::State) -> Result<Opinions> {
-        let mut rng = Rng::new(0);
-        let blind = reseated(self.game, state, Knowledge::BLIND, &mut rng);
-        let Some(mut worlds) = mover(self.game, &blind).worlds(&mut rng) else { return self.peers(state) };
-        let opinions = (1..=STRANGERS).map(|stranger| {
-            let world = worlds.draw(&mut rng);
-            self.coach.values(&reseated(self.game, world, self.knowledge, &mut rng), stranger)
-        });
-        opinions.collect::<Result<_>>().map(Opinions)
-    }
+    // A stranger is as sure of its guesses as a peer, but each unseen food is swapped for a random one.
+    let mut rng = Rng::new(0);
+    let blind = reseated(game, state, Knowledge::BLIND, &mut rng);
+    let mut worlds = mover(game, &blind).worlds(&mut rng).ok_or_else(game_over)?;
+    let strangers = (1..=STRANGERS).map(|stranger| agrees(worlds.draw(&mut rng), &mut rng, stranger));
+    let share = strangers.sum::<Result<f32>>()? / STRANGERS as f32;
+    Ok(if share <= HARDLY_ANY { Diagnosis::Strategy } else { Diagnosis::Knowledge })
 }

@@ -22,38 +22,28 @@ pub enum JudgePolicy {
     Learned,
 }
 
-/// How many worlds a judge searches.
-#[derive(Clone, Copy)]
-struct WorldBudget {
-    /// For a single decision. This many take about a second.
-    one: u32,
-    /// For each decision, when a whole game is judged.
-    each: u32,
-}
-
-const WITH_HEURISTIC: WorldBudget = WorldBudget { one: 32_768, each: 1024 };
-const WITH_MODEL: WorldBudget = WorldBudget { one: 1024, each: 128 };
-
 #[derive(Clone)]
 pub struct Judge {
     /// The large model, whose move the search starts from, and the small one, which plays the worlds out. With no
     /// models, the heuristic does both.
     models: Option<[Arc<Model>; 2]>,
-    budget: WorldBudget,
+    /// The worlds that are searched for a single decision. The usual number takes about a second.
+    worlds: u32,
+    /// The worlds that are searched for each decision, when a whole game is judged.
+    worlds_in_game: u32,
     is_usual: bool,
 }
 
 impl Judge {
     /// The strongest judge that fits the game's rules, unless the user has chosen a `policy` or a number of `worlds`.
     pub fn new<G: SimGame>(game: &G, policy: Option<JudgePolicy>, worlds: Option<u32>) -> Result<Self> {
-        let mut judge = match policy {
+        let judge = match policy {
             Some(JudgePolicy::Learned) => Self::learned(game)?,
             None if G::FACTS.prefers_learned => Self::learned(game).unwrap_or(Self::HEURISTIC),
             _ => Self::HEURISTIC,
         };
-        judge.budget = worlds.map_or(judge.budget, |worlds| WorldBudget { one: worlds, each: worlds });
-        judge.is_usual = policy.is_none() && worlds.is_none();
-        Ok(judge)
+        let is_usual = policy.is_none() && worlds.is_none();
+        Ok(Self { is_usual, ..worlds.map(|worlds| judge.with_worlds(worlds)).unwrap_or(judge) })
     }
 
     /// Whether the user has chosen nothing about this judge.
@@ -61,23 +51,23 @@ impl Judge {
         self.is_usual
     }
 
-    const HEURISTIC: Self = Self { models: None, budget: WITH_HEURISTIC, is_usual: true };
+    const HEURISTIC: Self = Self { models: None, worlds: 32_768, worlds_in_game: 1024, is_usual: true };
 
     fn learned<G: SimGame>(game: &G) -> Result<Self> {
         let refuse = |cause| Error::invalid(cause).about(Subject::Model).within("--policy learned");
         let models = [Model::large::<G>().map_err(refuse)?, Model::small::<G>().map_err(refuse)?];
         let fits = models.iter().try_for_each(|model| model.check(game));
         fits.map_err(|cause| refuse(cause).and(". Use --policy heuristic, which follows any rules"))?;
-        Ok(Self { models: Some(models.map(Arc::new)), budget: WITH_MODEL, is_usual: true })
+        Ok(Self { models: Some(models.map(Arc::new)), worlds: 1024, worlds_in_game: 128, is_usual: true })
     }
 
     /// The same judge with fewer worlds, so that it can judge every decision of a game.
     pub fn of_game(&self) -> Self {
-        self.with_worlds(self.budget.each)
+        self.with_worlds(self.worlds_in_game)
     }
 
     pub(super) fn with_worlds(&self, worlds: u32) -> Self {
-        Self { budget: WorldBudget { one: worlds, each: worlds }, ..self.clone() }
+        Self { worlds, worlds_in_game: worlds, ..self.clone() }
     }
 
     /// Runs a `search` with few worlds, with more, and then with all of this judge's. If it is interrupted on the way,
@@ -98,7 +88,7 @@ impl Judge {
     }
 
     pub fn worlds(&self) -> u32 {
-        self.budget.one
+        self.worlds
     }
 
     /// How many worlds are played out with their moves recorded, to find the reason for a value.
