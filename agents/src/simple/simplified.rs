@@ -26,12 +26,6 @@ pub enum Way<G: Game> {
     Card(CardRule),
 }
 
-impl<G: Game> From<Merit<G>> for Way<G> {
-    fn from(merit: Merit<G>) -> Self {
-        Self::Merit(merit)
-    }
-}
-
 /// The ways in which an agent departs from its own choice of move.
 #[derive(Clone)]
 pub struct Departures<G: Game> {

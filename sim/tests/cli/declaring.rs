@@ -1,6 +1,6 @@
 //! Picking a hand, naming trumps and naming a rank, as a person, a simple rule and an outside bot do them.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::Sandbox;
 use crate::play::{play, replies};
@@ -158,6 +158,8 @@ fn simple_rules_declare_and_follow_the_suit_led() {
 #[cfg(unix)]
 #[test]
 fn an_outside_bot_declares_in_words_and_is_told_what_was_declared() {
+    use serde_json::json;
+
     let sandbox = Sandbox::new();
     let line = "random --games 4 --seed 1 --threads 1";
     for preset in ["dealers-choice", "barbu", "king", "trex"] {

@@ -95,6 +95,7 @@ fn explain_adds_values_at_each_decision_and_nothing_else() {
 fn explain_gives_the_same_values_as_json() {
     let sandbox = Sandbox::new();
     sandbox.exits(0, "tournament tricks --hand all --games 1 --seed 3 --out run --log run/log");
+    assert!(sandbox.refuses("replay run 0 --worlds 8").contains("--worlds is for --explain"));
     let text = sandbox.exits(0, "replay run 0 --explain --worlds 8").0;
     let mut line = sandbox.summary("replay run 0 --explain --worlds 8");
     let explain = line.as_object_mut().unwrap().remove("explain").unwrap();

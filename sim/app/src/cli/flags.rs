@@ -235,7 +235,7 @@ impl SecondPlayerFlag {
 pub(super) struct CoachFlags {
     /// How many simulated endings to judge each move by [default: for a hint, as many as take about a second]
     #[arg(long, value_name = "N", value_parser = parse_budget, allow_negative_numbers = true)]
-    worlds: Option<u32>,
+    pub(super) worlds: Option<u32>,
 
     /// The agent for the simulated endings [default: learned in tricks, if trained for the rules; else heuristic]
     #[arg(long)]

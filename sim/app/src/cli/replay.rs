@@ -51,6 +51,7 @@ pub(super) struct ReplayArgs {
 
 pub(super) fn replay(asked: ReplayArgs) -> Result<u8> {
     require!(asked.explain || asked.coach.policy.is_none(), "--policy is for --explain");
+    require!(asked.explain || asked.coach.worlds.is_none(), "--worlds is for --explain");
     let mut config = Config::of_run(&asked.run)?;
     config.lineup.allow_exec = asked.allow_exec;
     config.run.log.clone_from(&asked.log);

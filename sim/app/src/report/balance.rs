@@ -79,9 +79,11 @@ fn at_a_glance(figures: &[Figure]) -> Section {
         };
         Some(row(name, [Entry::Estimate(figure.shown())]))
     });
+    let is_noise = figures.iter().any(|figure| figure.figure == "result_from" && figure.value < 0.0);
     Section::new("The game at a glance")
         .table(DataTable::new(["figure", "estimate"], rows))
         .say(overview::entry(figures, &["skill"]).map(overview::skill_in_words).unwrap_or_default())
+        .say(if is_noise { "A share below 0 is due to chance, and means that the true share is small." } else { "" })
         .say("Every figure describes the game as these agents play it.")
 }
 

@@ -83,7 +83,10 @@ pub(super) fn titles(player: &str, spread: &Spread) -> Section {
         .table(table)
         .say(highest.unwrap_or_default())
         .say(first_three("The foods that ended most games", &spread.last_foods))
-        .say(first_three("The commonest mistakes", &wrong_pairs(spread)))
+        .say(first_three(
+            "The commonest mistakes, in which a food was put below one that has less",
+            &wrong_pairs(spread),
+        ))
 }
 
 fn wrong_pairs(spread: &Spread) -> Vec<Share> {

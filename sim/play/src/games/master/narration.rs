@@ -13,7 +13,7 @@ use crate::games::narration::{Lines, MoveValue, Narrate, Voice, counted, mover};
 impl Narrate for Master {
     const MOVE_VALUE: MoveValue = MoveValue {
         name: "chance of winning the game",
-        unit: "the chance of winning the game, from 0 to 1",
+        unit: "the chance of winning the game, plus the objectives to expect as a share of those that win it: 0 to 2",
         shown: |value| format!("{:.0}%", 100.0 * value),
         cost: |cost| format!("{:.1} more wins in 100 games", 100.0 * cost),
         amount: |amount| format!("{:.1}% of a win", 100.0 * amount),
