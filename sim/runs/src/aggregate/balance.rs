@@ -17,9 +17,9 @@ use serde::{Deserialize, Serialize};
 use super::totals::absorb;
 use crate::plan::cell::{Cell, Detail};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Balance {
+pub(crate) struct Balance {
     /// The name of each counter in a row. [`align`](Self::align) sets these names, and those below.
     counters: Vec<String>,
     /// The name of each figure that has a list of tallies, with one tally for each card or food.
@@ -56,8 +56,9 @@ impl Balance {
         self.incomplete.extend(other.incomplete.iter().cloned());
     }
 
-    /// Puts stored counters and tallies where this version has them, by their names.
-    pub(super) fn align<G: SimGame>(&mut self, cell: &Cell<G>) {
+    /// Names the counters and tallies, so that they can be stored. Stored ones are first moved to where this version
+    /// has them, by their names.
+    pub(crate) fn align<G: SimGame>(&mut self, cell: &Cell<G>) {
         if self.counters.is_empty() {
             self.counters = crate::migrate::format_1_counters(&cell.game, cell.entrants.len());
             self.itemised = crate::migrate::format_1_items(G::NAME).iter().map(ToString::to_string).collect();

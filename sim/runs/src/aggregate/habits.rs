@@ -17,7 +17,7 @@ use crate::plan::cell::Cell;
 const DONE: usize = 0;
 const BY_CHANCE: usize = 1;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct HabitTallies(BTreeMap<HabitKey, Tally>);
 
 impl HabitTallies {

@@ -54,9 +54,3 @@ impl From<Vec<(u16, u64)>> for PairCounts {
         Self { listed: Vec::new(), counts }
     }
 }
-
-impl PartialEq for PairCounts {
-    fn eq(&self, other: &Self) -> bool {
-        Vec::from(self.clone()) == Vec::from(other.clone())
-    }
-}

@@ -40,20 +40,16 @@ pub(crate) fn summarise<G: SimGame>(options: &Resolved, cells: &[Cell<G>], total
 
 /// Adds each cell's skill to a summary, from the games of its ladder.
 pub(crate) fn add_skill<G: SimGame>(summary: &mut Summary, ladders: &[Cell<G>], totals: &[Totals]) {
-    let is_skill = |figure: &Figure| figure.figure == SKILL.about.name;
+    let skill = |figures: Vec<Figure>| figures.into_iter().find(|figure| figure.figure == SKILL.about.name);
     let jackknife = |cell: usize| totals[cell].balance.jackknife(&ladders[cell]);
     let first = jackknife(0);
     match summary {
-        Summary::Tournament(results) => {
-            results.balance.extend(first.figures(totals[0].deals).into_iter().find(is_skill))
-        }
+        Summary::Tournament(results) => results.balance.extend(skill(first.figures(totals[0].deals))),
         Summary::Sweep(sweep) => {
             for SweepResult { cell, results, differences, .. } in &mut sweep.cells {
-                let own = jackknife(*cell);
-                results.balance.extend(own.figures(totals[*cell].deals).into_iter().find(is_skill));
-                differences.extend(
-                    own.differences(&first, totals[*cell].deals).into_iter().find(is_skill).filter(|_| *cell > 0),
-                );
+                let (own, deals) = (jackknife(*cell), totals[*cell].deals);
+                results.balance.extend(skill(own.figures(deals)));
+                differences.extend(skill(own.differences(&first, deals)).filter(|_| *cell > 0));
             }
         }
         _ => {}
@@ -192,10 +188,8 @@ fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let scores: BTreeMap<i32, u64> =
         (0..).zip(totals.scores[agent].iter().copied()).filter(|&(_, count)| count > 0).collect();
     let mut achievements = BTreeMap::new();
-    for (&score, count) in &scores {
-        if let Some(title) = cell.game.achievement(score) {
-            *achievements.entry(title).or_default() += count;
-        }
+    for (title, count) in scores.iter().filter_map(|(&score, count)| Some((cell.game.achievement(score)?, count))) {
+        *achievements.entry(title).or_default() += count;
     }
     let all = totals.agents[agent].n;
     let share = |name: &str, games: u64, claims: usize| Share {
@@ -209,14 +203,9 @@ fn spread<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Spread {
     let foods = cell.foods.iter().zip(&totals.last_foods[agent]).filter(|(_, games)| **games > 0);
     let foods = foods.sorted_by_key(|(_, games)| std::cmp::Reverse(**games)).take(NAMED);
     let last_foods = foods.map(|(name, &games)| share(name, games, cell.foods.len())).collect();
-    Spread {
-        titles: titles.collect(),
-        title_starts: cell.game.title_starts(),
-        last_foods,
-        wrong_pairs: wrong_pairs(cell, totals, agent),
-        scores,
-        achievements,
-    }
+    let wrong_pairs = wrong_pairs(cell, totals, agent);
+    let title_starts = cell.game.title_starts();
+    Spread { titles: titles.collect(), title_starts, last_foods, wrong_pairs, scores, achievements }
 }
 
 fn wrong_pairs<G: SimGame>(cell: &Cell<G>, totals: &Totals, agent: usize) -> Vec<WrongPair> {

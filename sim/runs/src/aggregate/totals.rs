@@ -16,7 +16,7 @@ use super::pair_counts::PairCounts;
 use crate::plan::cell::{Cell, Detail};
 
 /// The totals of one cell, which is one setting of the run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Totals {
     pub deals: u64,
     pub games: u64,
@@ -35,7 +35,7 @@ pub struct Totals {
     pub(super) pairs: Vec<Tally>,
     /// In a comparison: the first agent's score and wins, less the second's.
     pub(super) duel: Tally,
-    pub(super) balance: Balance,
+    pub(crate) balance: Balance,
     /// Only `salad strategy` gathers habits, and its tournaments have no checkpoint.
     #[serde(skip)]
     pub(super) habits: HabitTallies,
@@ -64,11 +64,6 @@ impl Totals {
             balance: Balance::default(),
             habits: HabitTallies::default(),
         }
-    }
-
-    /// Names the counters, so that they can be stored. Stored ones are first moved to where this version has them.
-    pub(crate) fn align<G: SimGame>(&mut self, cell: &Cell<G>) {
-        self.balance.align(cell);
     }
 
     pub(crate) fn seats_filled(&self) -> u64 {
@@ -129,6 +124,7 @@ impl Totals {
         if cell.detail == Detail::Habits {
             self.habits.add_deal(cell, deal);
         }
+        // In a comparison, the first agent's score and wins, less the second's.
         let mut lead = [0; 2];
         for (agent, tally) in self.agents.iter_mut().enumerate().filter(|(agent, _)| present >> agent & 1 == 1) {
             let mut n = 0;

@@ -13,9 +13,9 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::grid::{Axis, unquoted};
+use super::training::{Named, TrainOptions};
 use super::tuning::TuneOptions;
 use super::{Config, Job};
-use crate::config::training::{Named, TrainOptions};
 
 pub(super) const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
@@ -246,17 +246,13 @@ impl ConfigFile<'_> {
             }
             "rules" | "notices" => {}
             "out" | "log" | "allow_exec" => {
-                return Err(Error::bad_input(format!(
-                    "{key} can only be given on the command line, as --{}",
-                    key.replace('_', "-")
-                )));
+                let flag = key.replace('_', "-");
+                return Err(Error::bad_input(format!("{key} can only be given on the command line, as --{flag}")));
             }
             _ if salad_play::games::is_rule_key(key) => {
                 return Err(Error::bad_input(format!("{key} is a rule key, so it belongs under [rules]")));
             }
-            _ => {
-                return Err(Error::bad_input(unknown("key", key, &keys())));
-            }
+            _ => return Err(Error::bad_input(unknown("key", key, &keys()))),
         }
         Ok(())
     }

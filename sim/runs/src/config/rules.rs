@@ -72,10 +72,8 @@ impl RuleChanges {
     pub fn notice(&self) -> Option<String> {
         let (_, preset) = self.preset?;
         let own = preset.rules();
-        let replaced = self
-            .changes
-            .iter()
-            .filter(|change| change.in_file && own.get(&change.path[0]).is_some_and(|value| *value != change.value));
+        let differs = |change: &&Change| own.get(&change.path[0]).is_some_and(|value| *value != change.value);
+        let replaced = self.changes.iter().filter(|change| change.in_file).filter(differs);
         let keys = replaced.map(|change| &change.path[0]).unique().join(", ");
         (!keys.is_empty())
             .then(|| format!("the config's rules replace these keys of the preset {} whole: {keys}", preset.name))

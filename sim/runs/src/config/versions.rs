@@ -42,10 +42,8 @@ impl Versions {
             self.agents.iter().filter_map(|(label, &then)| Some((label.as_str(), then, *now.agents.get(label)?)));
         let versions = [("the engine", self.engine, now.engine)].into_iter().chain(agents);
         let versions = versions.filter(|(_, then, now)| then != now);
-        let models = self
-            .models
-            .iter()
-            .filter(|(name, then)| now.models.get(*name).is_some_and(|now| now.sha256 != then.sha256));
+        let is_other = |name, then: &ModelMark| now.models.get(name).is_some_and(|now| now.sha256 != then.sha256);
+        let models = self.models.iter().filter(|&(name, then)| is_other(name, then));
         let profiles =
             self.profiles.iter().filter(|(name, then)| now.profiles.get(*name).is_some_and(|now| now != *then));
         versions

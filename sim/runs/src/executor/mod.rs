@@ -5,9 +5,8 @@
 //! (shuffle of the cards) in one cell, with a game for each rotation of the agents round the table. Units and games are
 //! both numbered by deal and then by cell: deal 0 in every cell comes before deal 1 in any cell.
 
+pub(crate) mod cells;
 pub(crate) mod pool;
 mod queue;
 pub(crate) mod rows;
 pub(crate) mod worker;
-
-pub(crate) use self::queue::Sink;

@@ -14,8 +14,12 @@ use std::time::{Duration, Instant};
 use salad_agents::internal::interrupt_when;
 use salad_base::{Error, Result, panic_message};
 
-use super::queue::{Queue, Sink};
+use super::cells::Cells;
+use super::queue::Queue;
 use super::worker::Work;
+use crate::plan::resolved::Resolved;
+use crate::store::checkpoint::Checkpoint;
+use crate::store::writer::RunWriter;
 
 /// A thread makes its chunks larger until one takes about this long, or has about this much text or this many deals.
 /// The limits let a run stop promptly, and bound the memory that the run uses.
@@ -30,22 +34,12 @@ const ALL_CHUNK_BYTES: usize = 1 << 20;
 /// How often the caller's thread passes the run's progress to the `watch` callback.
 const WATCH: Duration = Duration::from_millis(100);
 
-/// After a stop, the games under way get this long to finish, unless the workload is patient.
+/// After a stop, the games under way get this long to finish, unless the caller is patient.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// What to play.
-pub struct Workload<'a> {
-    pub units: Range<u64>,
-    pub cells: u64,
-    pub threads: usize,
-    /// Whether a stop waits for the games under way, however long they take.
-    pub(crate) patient: bool,
-    pub(crate) make_worker: &'a (dyn Fn() -> Box<dyn Work + 'a> + Sync),
-}
-
 /// What the threads share.
-struct Crew<'a, S> {
-    queue: Mutex<Queue<'a, S>>,
+struct Crew<'a> {
+    queue: Mutex<Queue<'a>>,
     /// Wakes the workers that wait for space in the queue.
     has_space: Condvar,
     /// Wakes the caller, which waits for the end.
@@ -56,21 +50,25 @@ struct Crew<'a, S> {
     abandoned: Arc<AtomicBool>,
 }
 
-/// Plays a workload and gives the results to `sink` in order, until the workload is done, something fails or `watch`
-/// returns `Break`.
+/// Plays `units` into the `writer` in order, until they are done, something fails or `watch` returns `Break`. `watch` is
+/// shown how far the writer has come about ten times a second. After a break, the games under way are sure to be
+/// finished only if the caller is `patient`.
 ///
-/// If a chunk fails, the sink still gets every chunk that comes before the failed one.
-pub fn play<S: Sink>(
-    workload: &Workload<'_>,
-    sink: &mut S,
-    mut watch: impl FnMut(S::Snapshot) -> Result<ControlFlow<()>>,
+/// If a chunk fails, the writer still gets every chunk that comes before the failed one.
+pub fn play(
+    cells: &dyn Cells,
+    units: Range<u64>,
+    options: &Resolved,
+    patient: bool,
+    writer: &mut RunWriter,
+    watch: &mut dyn FnMut(Checkpoint) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let threads =
-        workload.threads.min((workload.units.end - workload.units.start).try_into().unwrap_or(usize::MAX)).max(1);
+    let threads = options.threads.min((units.end - units.start).try_into().unwrap_or(usize::MAX)).max(1);
+    let wanted = writer.wanted();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| Error::failed(cause).within(format!("cannot start {threads} threads")))?;
     let crew = Crew {
-        queue: Mutex::new(Queue::new(sink, workload.units.clone(), workload.cells, threads)),
+        queue: Mutex::new(Queue::new(writer, units, threads)),
         has_space: Condvar::new(),
         ended: Condvar::new(),
         working: threads.into(),
@@ -78,21 +76,20 @@ pub fn play<S: Sink>(
     };
 
     pool.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, _| crew.run_thread(workload, threads));
+        scope.spawn_broadcast(|_, _| {
+            crew.run_thread(|| crew.work(cells.make_worker(options.seed, wanted).as_mut(), cells.count(), threads));
+        });
         let mut stopped = None::<Instant>;
         while let Some(snapshot) = crew.wait() {
-            match watch(snapshot) {
-                Ok(ControlFlow::Continue(())) => {}
-                Ok(ControlFlow::Break(())) => {
-                    stopped.get_or_insert_with(Instant::now);
-                    crew.lock().stop();
-                }
-                Err(error) => {
-                    stopped.get_or_insert_with(Instant::now);
-                    crew.lock().fail(u64::MAX, error);
+            let flow = watch(snapshot);
+            if !matches!(flow, Ok(ControlFlow::Continue(()))) {
+                stopped.get_or_insert_with(Instant::now);
+                match flow {
+                    Ok(_) => crew.lock().stop(),
+                    Err(error) => crew.lock().fail(u64::MAX, error),
                 }
             }
-            if !workload.patient && stopped.is_some_and(|stopped| stopped.elapsed() >= GRACE) {
+            if !patient && stopped.is_some_and(|stopped| stopped.elapsed() >= GRACE) {
                 crew.abandoned.store(true, Ordering::Relaxed);
             }
             crew.has_space.notify_all();
@@ -101,24 +98,23 @@ pub fn play<S: Sink>(
     crew.lock().result()
 }
 
-impl<'a, S: Sink> Crew<'a, S> {
-    fn lock(&self) -> MutexGuard<'_, Queue<'a, S>> {
+impl<'a> Crew<'a> {
+    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for up to `WATCH`, and returns a snapshot of the sink's progress, or `None` once every thread has ended.
-    fn wait(&self) -> Option<S::Snapshot> {
+    /// Waits for up to `WATCH`, and returns a snapshot of the writer's progress, or `None` once every thread has ended.
+    fn wait(&self) -> Option<Checkpoint> {
         let working = || self.working.load(Ordering::Relaxed) > 0;
         let waited = self.ended.wait_timeout_while(self.lock(), WATCH, |_| working());
         let (queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        working().then(|| queue.sink.snapshot())
+        working().then(|| queue.writer.snapshot())
     }
 
-    fn run_thread(&self, workload: &Workload<'_>, threads: usize) {
+    fn run_thread(&self, work: impl FnOnce()) {
         interrupt_when(self.abandoned.clone());
         // A user's own agent may panic. The other threads must not then wait for ever for this thread's chunk.
-        let worked =
-            catch_unwind(AssertUnwindSafe(|| self.work((workload.make_worker)().as_mut(), workload.cells, threads)));
+        let worked = catch_unwind(AssertUnwindSafe(work));
         let mut queue = self.lock();
         if let Err(panic) = worked {
             queue.fail(u64::MAX, Error::failed(panic_message(&*panic)).within("a worker panicked"));
@@ -157,7 +153,7 @@ impl<'a, S: Sink> Crew<'a, S> {
                 Err(_) if self.abandoned.load(Ordering::Relaxed) => {}
                 Err(error) => queue.fail(chunk.units.start, error),
             }
-            if queue.sink.is_full() {
+            if queue.writer.is_full() {
                 self.abandoned.store(true, Ordering::Relaxed);
             }
             self.has_space.notify_all();

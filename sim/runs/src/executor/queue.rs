@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use salad_base::{Error, Result};
 
-use super::worker::Chunk;
+use crate::store::writer::{Chunk, RunWriter};
 
 /// A deal that takes more seconds than this, in all of its cells, is played and kept a cell at a time.
 const SLOW_DEAL: f64 = 0.25;
@@ -16,45 +16,28 @@ const SLOW_DEAL: f64 = 0.25;
 /// For each thread, how many finished chunks may wait for an earlier one.
 const WAITING: usize = 4;
 
-/// Takes the chunks of a run, in order.
-pub(crate) trait Sink: Send {
-    type Snapshot;
-
-    fn take(&mut self, chunk: &Chunk) -> Result<()>;
-
-    /// The unit at which a chunk that starts here must end, because the sink may want no more from there on.
-    fn pause_after(&self, unit: u64) -> u64;
-
-    /// Whether the sink wants no more, as when a comparison is settled. Chunks that were under way are then thrown
-    /// away.
-    fn is_full(&self) -> bool;
-
-    /// What has been taken so far.
-    fn snapshot(&self) -> Self::Snapshot;
-}
-
-pub(super) struct Queue<'a, S> {
-    pub(super) sink: &'a mut S,
+pub(super) struct Queue<'a> {
+    pub(super) writer: &'a mut RunWriter,
     cells: u64,
     threads: usize,
     first: u64,
     unclaimed: Range<u64>,
-    /// The first unit that the sink has not had.
+    /// The first unit that the writer has not had.
     due: u64,
     /// The time that the units before `due` took.
     seconds: f64,
     waiting: BTreeMap<u64, Chunk>,
-    /// Chunks that the sink has had, whose buffers can be used again.
+    /// Chunks that the writer has had, whose buffers can be used again.
     spare: Vec<Chunk>,
     /// The earliest failure, by the unit that its chunk began at.
     failure: Option<(u64, Error)>,
 }
 
-impl<'a, S: Sink> Queue<'a, S> {
-    pub(super) fn new(sink: &'a mut S, units: Range<u64>, cells: u64, threads: usize) -> Self {
+impl<'a> Queue<'a> {
+    pub(super) fn new(writer: &'a mut RunWriter, units: Range<u64>, threads: usize) -> Self {
         Self {
-            sink,
-            cells,
+            cells: writer.reached.cells(),
+            writer,
             threads,
             first: units.start,
             due: units.start,
@@ -87,22 +70,22 @@ impl<'a, S: Sink> Queue<'a, S> {
             0 if whole > 0 => deals.min(whole.div_ceil(self.threads as u64)) * self.cells,
             cell => self.cells - cell,
         };
-        self.unclaimed.start = end.min(start + size).min(self.sink.pause_after(start));
+        self.unclaimed.start = end.min(start + size).min(self.writer.pause_after(start));
         Some(Chunk { units: start..self.unclaimed.start, ..self.spare.pop().unwrap_or_default() })
     }
 
-    /// Takes a finished chunk, and gives the sink every chunk that is now due.
+    /// Takes a finished chunk, and gives the writer every chunk that is now due.
     pub(super) fn hand_in(&mut self, chunk: Chunk) {
         self.waiting.insert(chunk.units.start, chunk);
-        while let Some(chunk) = self.waiting.remove(&self.due).filter(|_| !self.sink.is_full()) {
-            if let Err(error) = self.sink.take(&chunk) {
+        while let Some(chunk) = self.waiting.remove(&self.due).filter(|_| !self.writer.is_full()) {
+            if let Err(error) = self.writer.take(&chunk) {
                 return self.fail(chunk.units.start, error);
             }
             self.due = chunk.units.end;
             self.seconds += chunk.seconds;
             self.spare.push(chunk);
         }
-        if self.sink.is_full() {
+        if self.writer.is_full() {
             self.stop();
         }
     }
@@ -119,6 +102,6 @@ impl<'a, S: Sink> Queue<'a, S> {
     }
 
     pub(super) fn result(&mut self) -> Result<()> {
-        self.failure.take().filter(|_| !self.sink.is_full()).map_or(Ok(()), |(_, error)| Err(error))
+        self.failure.take().filter(|_| !self.writer.is_full()).map_or(Ok(()), |(_, error)| Err(error))
     }
 }

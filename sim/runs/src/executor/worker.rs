@@ -21,26 +21,7 @@ use super::rows::Rows;
 use crate::aggregate::totals::Totals;
 use crate::migrate;
 use crate::plan::cell::{Cell, Detail};
-
-/// Whether a run writes `games.csv`, and whether it writes a move log.
-#[derive(Clone, Copy, Debug)]
-pub struct Wanted {
-    pub csv: bool,
-    pub log: bool,
-    /// Whether the log names each hand's declarer, trumps and starting rank.
-    pub logs_declarations: bool,
-}
-
-/// The results of consecutive units, which are either whole deals in every cell, or one deal in some of the cells.
-#[derive(Debug, Default)]
-pub(crate) struct Chunk {
-    pub units: Range<u64>,
-    pub seconds: f64,
-    pub csv: Vec<u8>,
-    pub log: Vec<u8>,
-    /// The totals of each cell, starting with the first unit's cell.
-    pub(crate) totals: Vec<Totals>,
-}
+use crate::store::writer::{Chunk, Wanted};
 
 /// Plays chunks of deals. The trait hides which card game is played, since that is fixed when the worker is made.
 pub(crate) trait Work {
@@ -174,15 +155,13 @@ impl<'a, G: SimGame> Worker<'a, G> {
         }
 
         let played = if own.cell.seats_processes() {
-            let rotations = (deals.start..end).flat_map(|deal| 0..schedule.rotations(deal));
-            own.play_one_by_one(cell, &mut self.tables, rotations)
+            own.play_one_by_one(cell, &mut self.tables, schedule.games(deals.start..end).map(|(_, rotation)| rotation))
         } else {
             salad_agents::play(game, &mut self.tables, &mut own.agents)
         };
         played.map_err(|fault| {
-            let games = |deal: u64| (0..schedule.rotations(deal) as u64).map(move |rotation| (deal, rotation));
-            let (deal, rotation) = (deals.start..end).flat_map(games).nth(fault.table).unwrap_or((deals.start, 0));
-            let number = self.numbers[(deal - first) as usize] + rotation;
+            let (deal, rotation) = schedule.games(deals.start..end).nth(fault.table).unwrap_or((deals.start, 0));
+            let number = self.numbers[(deal - first) as usize] + rotation as u64;
             own.cell.failure(number, &self.tables[fault.table].state, fault)
         })?;
 

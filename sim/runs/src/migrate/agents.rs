@@ -13,27 +13,13 @@ use crate::config::Config;
 /// writes can have this value, since an option ends at a comma.
 pub(crate) const RETIRED_MODEL: &str = "(embedded, version 1)";
 
-/// How a migrated agent plays.
-pub enum Behaviour {
-    Current,
-    /// As it did at this behaviour version, or before it had one.
-    Earlier(Option<u32>),
-}
-
-impl Behaviour {
-    /// The behaviour version that a run records for the agent.
-    pub fn version(&self, current: u32) -> Option<u32> {
-        match *self {
-            Self::Current => Some(current),
-            Self::Earlier(version) => version,
-        }
-    }
-}
-
 /// Changes the options of an agent from a file into options that play the same way today. `label` is its name in results.
-pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result<Behaviour> {
+///
+/// Returns the behaviour version that the agent then plays at: its `current` one, an earlier one, or none if it plays as
+/// it did before it had a version.
+pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config, current: Option<u32>) -> Result<Option<u32>> {
     if config.lineup.file.is_none() {
-        return Ok(Behaviour::Current);
+        return Ok(current);
     }
     let stored_version = config.stored.versions.as_ref().map(|saved| saved.agents.get(label).copied());
     let has_opponents = config.game_name().and_then(|game| games::facts(game).ok()).is_some_and(Facts::has_opponents);
@@ -46,7 +32,7 @@ pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result<Behavi
         // At version 1, `naive` paid the other seats' claims no heed.
         "naive" if has_opponents && stored_version == Some(Some(1)) => {
             spec.fill_in("trust", "0");
-            return Ok(Behaviour::Earlier(Some(1)));
+            return Ok(Some(1));
         }
         bots::NAME => {
             if let Some(encoding) = spec.take("encoding", Ok)? {
@@ -60,10 +46,10 @@ pub fn agent(spec: &mut Spec<'_>, label: &str, config: &Config) -> Result<Behavi
             // The first release recorded no version for an outside bot, and gave all of its seats one process.
             if stored_version == Some(None) {
                 spec.fill_in("shared", "true");
-                return Ok(Behaviour::Earlier(None));
+                return Ok(None);
             }
         }
         _ => {}
     }
-    Ok(Behaviour::Current)
+    Ok(current)
 }

@@ -16,8 +16,7 @@ use salad_play::games::{self, for_game};
 use salad_tables::decks::DeckOptions;
 use serde_json::Value;
 
-pub(crate) use self::agents::RETIRED_MODEL;
-pub(crate) use self::agents::agent;
+pub(crate) use self::agents::{RETIRED_MODEL, agent};
 pub(crate) use self::counters::{format_1_counters, format_1_items};
 use crate::config::grid::Axis;
 use crate::config::{Config, Job};

@@ -113,13 +113,8 @@ impl AssetCache {
             return Ok(model.clone());
         }
         let path = written.map(|written| locate(written, config));
-        let file = config
-            .lineup
-            .model_files
-            .get(name)
-            .or(path.as_ref())
-            .map(|path| salad_base::files::read(path, "model", MAX_MODEL_BYTES))
-            .transpose()?;
+        let source = config.lineup.model_files.get(name).or(path.as_ref());
+        let file = source.map(|path| salad_base::files::read(path, "model", MAX_MODEL_BYTES)).transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let stored = config.stored.versions.as_ref().and_then(|saved| saved.models.get(name));
         let began_with = stored.and_then(|mark| retired.iter().copied().find(|bytes| sha256(bytes) == mark.sha256));

@@ -111,12 +111,13 @@ impl Draft {
         let has_one_deck = facts.has_food && !config.varies("deck");
         let is_own_deck = has_one_deck && decks.iter().any(|(_, deck)| *deck != Deck::default());
         let command = config.command();
-        let needs_ladder = command == Command::Sweep && config.run.figures != Some(Figures::None);
-        let ladder = if needs_ladder { Ladder::named_or_usual(facts, &config) } else { config.run.ladder };
-        let second_player =
-            command == Command::Sweep && config.run.figures != Some(Figures::None) && config.has_second_player();
+        let is_measured_sweep = command == Command::Sweep && config.run.figures != Some(Figures::None);
+        let ladder = if is_measured_sweep { Ladder::named_or_usual(facts, &config) } else { config.run.ladder };
+        let second_player = is_measured_sweep && config.has_second_player();
         let Config { setting, lineup, run, .. } = config;
         let knowledge = given_or(&setting.knowledge, &[KnowledgeSource::default()]);
+        let nutrients = given_or(&setting.nutrients, &[NutrientRule::Choose]);
+        let deck_name = setting.deck.name.clone().or(setting.deck.path.as_deref().map(profiles::name_of));
         let options = Resolved {
             command,
             game: facts.name,
@@ -126,17 +127,9 @@ impl Draft {
             shard: run.shard,
             threads: notices::threads(run.threads, &mut passing),
             deck: has_one_deck.then_some(DECK),
-            deck_name: setting
-                .deck
-                .name
-                .or(setting.deck.path.as_deref().map(profiles::name_of))
-                .filter(|_| is_own_deck),
+            deck_name: deck_name.filter(|_| is_own_deck),
             knowledge: knowledge.iter().filter(|_| facts.has_food).map(KnowledgeSource::saved).collect(),
-            nutrient: if facts.has_nutrient {
-                given_or(&setting.nutrients, &[NutrientRule::Choose])
-            } else {
-                Vec::new()
-            },
+            nutrient: if facts.has_nutrient { nutrients } else { Vec::new() },
             vary: run.vary.iter().map(Axis::saved).collect(),
             no_csv: run.no_csv,
             figures: matches!(command, Command::Tournament | Command::Sweep).then(|| run.figures.unwrap_or_default()),

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use salad_agents::internal::Tensor;
 use salad_agents::{Model, ModelError, ModelErrorKind};
 use salad_base::{Error, Result, Subject, require, text};
@@ -60,25 +61,17 @@ pub(super) fn entrants_of<G: SimGame>(
     let list = &config.lineup.agents;
     require!(list.len() <= MAX_AGENTS, "{} agents are listed, and the limit is {MAX_AGENTS}", list.len());
     let mut entrants = Vec::<Entrant<G>>::new();
-    let mut texts = Vec::new();
-    let mut numbers = Vec::new();
-    for text in list {
-        let number = texts.iter().position(|other| *other == text).unwrap_or(texts.len());
-        if number == texts.len() {
-            let entrant = known.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
-            let entrant = entrant.map_err(|error| error.about(Subject::Agent))?;
-            known.insert(text.clone(), entrant.clone());
-            let label = &entrant.label;
-            require!(
-                entrants.iter().all(|other| other.label != *label),
-                "two different agents have the label {label:?}"
-            );
-            entrants.push(entrant);
-            texts.push(text);
-        }
-        numbers.push(number as u8);
+    let texts = list.iter().unique().collect_vec();
+    for &text in &texts {
+        let entrant = known.get(text).cloned().map_or_else(|| Entrant::new(text, config, assets), Ok);
+        let entrant = entrant.map_err(|error| error.about(Subject::Agent))?;
+        known.insert(text.clone(), entrant.clone());
+        let label = &entrant.label;
+        require!(entrants.iter().all(|other| other.label != *label), "two different agents have the label {label:?}");
+        entrants.push(entrant);
     }
-    Ok((entrants, numbers))
+    let numbers = list.iter().filter_map(|text| texts.iter().position(|other| *other == text));
+    Ok((entrants, numbers.map(|number| number as u8).collect()))
 }
 
 /// An agent's name in results: its option `label`, or else its whole `text`.
@@ -97,7 +90,7 @@ fn load_model(text: &str, config: &Config, mut assets: AssetCache) -> Result<Arc
         return assets.model(ModelName::File(text), config);
     }
     let mut spec = Spec::parse(text)?;
-    migrate::agent(&mut spec, text, config)?;
+    migrate::agent(&mut spec, text, config, None)?;
     let name = roster::model_name(&mut spec)?;
     spec.finish()?;
     assets.model(name, config)
@@ -120,8 +113,9 @@ impl<G: SimGame> Entrant<G> {
         let mut models = Vec::new();
         let mut any_rules = false;
         let mut uses_heuristic = false;
-        let migrated = migrate::agent(&mut spec, &label, config).map_err(in_agent)?;
         let built_in = roster::built_in::<G>().into_iter().find(|agent| agent.name == spec.name);
+        let current = built_in.as_ref().map(|agent| agent.version());
+        let version = migrate::agent(&mut spec, &label, config, current).map_err(in_agent)?;
         let (build, version, memory) = match (config.lineup.defined.get(spec.name), built_in) {
             (Some(defined), _) => {
                 let other_game = || Error::bad_input(format!("it was defined for another game than {}", G::NAME));
@@ -143,7 +137,7 @@ impl<G: SimGame> Entrant<G> {
                 let build = (agent.build)(&mut spec, &mut resources);
                 any_rules = resources.any_rules;
                 uses_heuristic = resources.uses_heuristic;
-                (build, migrated.version(agent.version()), resources.memory)
+                (build, version, resources.memory)
             }
             (None, None) => {
                 let names: Vec<&str> =

@@ -4,6 +4,8 @@
 //! every possible table. Each deal is played once for each *rotation* of its agents round the table, so that every
 //! agent holds every seat's cards.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use itertools::Itertools;
 use salad_base::text::grouped;
@@ -87,6 +89,11 @@ impl Schedule {
     pub fn rotations(&self, deal: u64) -> usize {
         let table = (deal % self.cycle()) as usize;
         (self.before[table + 1] - self.before[table]) as usize
+    }
+
+    /// The deal and the rotation of each game of these deals, in order.
+    pub fn games(&self, deals: Range<u64>) -> impl Iterator<Item = (u64, usize)> {
+        deals.flat_map(|deal| (0..self.rotations(deal)).map(move |rotation| (deal, rotation)))
     }
 
     /// The most seats that an agent holds in all the games of one deal.

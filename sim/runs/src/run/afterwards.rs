@@ -9,28 +9,26 @@ use salad_base::Result;
 use salad_play::games;
 use salad_stats::summary::{SecondPlayer, Summary};
 
-use super::cells::Cells;
 use crate::config::ladder::Ladder;
-use crate::plan::Outline;
+use crate::executor::cells::Cells;
+use crate::executor::pool;
 use crate::plan::entrant::label_of;
-use crate::store::checkpoint::Checkpoint;
-use crate::store::writer::RunWriter;
+use crate::plan::resolved::Resolved;
 
 /// The second player plays as many games in each setting as the sweep does, up to this number.
 const MOST_SECOND_GAMES: u64 = 10_000;
 
 /// Adds what those games show to the summary. Returns false if `watch` stopped them.
 pub(super) fn measure(
-    outline: &Outline,
+    options: &Resolved,
     cells: &dyn Cells,
     summary: &mut Summary,
     mut watch: impl FnMut() -> ControlFlow<()>,
 ) -> Result<bool> {
-    let options = &outline.options;
     let mut play = |agents: &[&str], games: u64| -> Result<_> {
         let (cells, deals) = cells.with_agents(agents, options.seed, games)?;
-        let mut writer = RunWriter::new(Checkpoint::new(String::new(), 0, cells.no_totals()), None);
-        cells.play(cells.units(&(0..deals)), options, false, &mut writer, &mut |_| Ok(watch()))?;
+        let mut writer = cells.scratch_writer();
+        pool::play(cells.as_ref(), cells.units(&(0..deals)), options, false, &mut writer, &mut |_| Ok(watch()))?;
         Ok((writer.reached.next_deal == deals).then_some((cells, writer.reached.totals)))
     };
     if !options.ladder_agents().is_empty() {
@@ -46,7 +44,7 @@ pub(super) fn measure(
     {
         let agent = games::facts(options.game)?.unlike(&options.agents[0]);
         let Some((cells, totals)) = play(&[agent], options.games.min(MOST_SECOND_GAMES))? else { return Ok(false) };
-        if let Summary::Sweep(second) = cells.summarise(outline, &totals) {
+        if let Summary::Sweep(second) = cells.summarise(options, &totals) {
             let differences = second.cells.into_iter().map(|cell| cell.differences).collect();
             sweep.second_player = Some(SecondPlayer { agent: label_of(agent), deals: totals[0].deals, differences });
         }

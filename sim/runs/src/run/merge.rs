@@ -8,12 +8,11 @@ use itertools::Itertools;
 use salad_base::{Error, Result, Subject, require};
 use toml::Table;
 
-use super::cells::plan_any;
 use super::repair::changed;
-use super::start::start;
 use super::{Run, resume_command};
 use crate::config::shard::Shard;
 use crate::config::{Config, Out};
+use crate::executor::cells::plan_any;
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Whole};
@@ -65,20 +64,16 @@ impl Run {
                 games.push(part.check(GAMES, checkpoint.expected_games(first_game, &header), &config)?);
             }
             if config.run.log.is_some() {
-                let mark = checkpoint
-                    .log
-                    .as_ref()
-                    .ok_or_else(|| Error::bad_input(format!("{} kept no log to merge", part.name())))?;
+                let no_log = || Error::bad_input(format!("{} kept no log to merge", part.name()));
+                let mark = checkpoint.log.as_ref().ok_or_else(no_log)?;
                 logs.push(part.check(&mark.path, checkpoint.expected_log(first_game, mark), &config)?);
             }
         }
 
         clear_unfinished_log(&config, &logs)?;
-        let (folder, writer) = start(&config, &outline, &options, reached, &header, &|writer| {
-            writer.games.iter_mut().try_for_each(|stream| games.iter().try_for_each(|file| file.copy_to(stream)))?;
-            writer.log.iter_mut().try_for_each(|stream| logs.iter().try_for_each(|file| file.copy_to(stream)))
-        })?;
-        Ok(Self::ready(outline, cells, folder, writer))
+        Self::start(&config, outline, cells, &options, reached, &|writer| {
+            copy(&games, &mut writer.games).and_then(|()| copy(&logs, &mut writer.log))
+        })
     }
 }
 
@@ -100,10 +95,12 @@ impl ShardFile<'_> {
         };
         open().map_err(|cause| Error::cannot_read(&self.path, cause))
     }
+}
 
-    fn copy_to(&self, stream: &mut Stream) -> Result<()> {
-        stream.copy(&self.path, self.open()?)
-    }
+/// Appends the shards' files to a stream of the new run, if the run has that stream.
+fn copy(files: &[ShardFile<'_>], stream: &mut Option<Stream>) -> Result<()> {
+    let Some(stream) = stream else { return Ok(()) };
+    files.iter().try_for_each(|file| stream.copy(&file.path, file.open()?))
 }
 
 /// Empties the log that a killed merge into the same folder left, if it holds nothing but the start of the log that
@@ -146,19 +143,12 @@ fn parts(folders: &[&Path]) -> Result<Vec<Part>> {
             let differs = |own, theirs| changed_option(own, theirs, &["shard"]);
             let key = differs(&options, &first.options).or_else(|| differs(&first.options, &options));
             if let Some(key) = key.or((shard.parts != first.shard.parts).then(|| "shard".to_owned())) {
-                return Err(Error::bad_input(format!(
-                    "{} and {} are not shards of one run: `{key}` differs",
-                    first.name(),
-                    path.display()
-                )));
+                let (first, this) = (first.name(), path.display());
+                return Err(Error::bad_input(format!("{first} and {this} are not shards of one run: `{key}` differs")));
             }
         }
-        if let Some(twin) = parts.iter().find(|part| part.shard == shard) {
-            return Err(Error::bad_input(format!(
-                "shard {shard} is given twice: {} and {}",
-                twin.name(),
-                path.display()
-            )));
+        if let Some(twin) = parts.iter().find(|part| part.shard == shard).map(Part::name) {
+            return Err(Error::bad_input(format!("shard {shard} is given twice: {twin} and {}", path.display())));
         }
         // No lock is kept, since a process may hold fewer open files than a run has shards.
         Lock::check_free(path)?;

@@ -3,7 +3,6 @@
 //! A *unit* is one deal in one of the run's settings. A *shard* is one part of a run that was split among machines.
 
 mod afterwards;
-mod cells;
 mod disk_space;
 mod merge;
 pub mod playtest;
@@ -22,15 +21,14 @@ use salad_base::text::shell_line;
 use salad_base::{Error, Result, Subject};
 use salad_stats::summary::Summary;
 
-use self::cells::{Cells, plan_any, plan_cells};
-use self::start::start;
 use crate::aggregate::totals::Totals;
 use crate::config::Config;
-use crate::executor::Sink;
+use crate::executor::cells::{Cells, plan_any, plan_cells};
+use crate::executor::pool;
 use crate::plan::Outline;
 use crate::plan::entrant::label_of;
 use crate::store::checkpoint::Checkpoint;
-use crate::store::stream::Syncer;
+use crate::store::stream::Stream;
 use crate::store::writer::RunWriter;
 use crate::store::{Folder, changed_option, fingerprint};
 
@@ -75,8 +73,7 @@ impl Run {
         }
         let options = outline.options.to_table();
         let reached = Checkpoint::new(fingerprint(&options, &outline.decks), outline.deals.start, cells.no_totals());
-        let (folder, writer) = start(&config, &outline, &options, reached, &cells.header(), &|_| Ok(()))?;
-        Ok(Self::ready(outline, cells, folder, writer))
+        Self::start(&config, outline, cells, &options, reached, &|_| Ok(()))
     }
 
     fn ready(mut outline: Outline, cells: Box<dyn Cells>, folder: Option<Folder>, writer: RunWriter) -> Self {
@@ -90,15 +87,8 @@ impl Run {
             outline.notices.push(notice.to_owned());
             outline.options.notices.setting.push(notice.to_owned());
         }
-        Self {
-            outline,
-            cells,
-            folder,
-            saved_games: writer.reached.games(),
-            writer,
-            sync_failure: None,
-            is_finished: false,
-        }
+        let saved_games = writer.reached.games();
+        Self { outline, cells, folder, saved_games, writer, sync_failure: None, is_finished: false }
     }
 
     /// What the user should know before it starts, such as a count that was rounded up.
@@ -142,13 +132,13 @@ impl Run {
         // The games reach the disk before a checkpoint that counts them. Doing that often leaves little to wait for.
         let mut sync = || {
             if sync_failure.is_none() {
-                *sync_failure = syncers.iter().try_for_each(Syncer::sync).err();
+                *sync_failure = syncers.iter().try_for_each(Stream::sync).err();
             }
             sync_failure.clone().map_or(Ok(()), Err)
         };
         let mut saved = None::<Instant>;
         let played = outline.next_units(&writer.reached).map_or(Ok(()), |units| {
-            cells.play(units, &outline.options, patient, writer, &mut |checkpoint| {
+            pool::play(cells.as_ref(), units, &outline.options, patient, writer, &mut |checkpoint| {
                 let due =
                     checkpoint.games() > *saved_games && saved.is_none_or(|saved| saved.elapsed() >= CHECKPOINT_EVERY);
                 // A disk that fails must not keep Ctrl-C from being heard.
@@ -169,10 +159,11 @@ impl Run {
             *saved_games = checkpoint.games();
         }
         played.and(kept)?;
-        let mut summary = cells.summarise(outline, &checkpoint.totals);
+        let mut summary = cells.summarise(&outline.options, &checkpoint.totals);
         summary.set_notices(outline.options.notices.all());
+        let watch = || watch(progress(outline, &checkpoint));
         *is_finished = outline.next_units(&checkpoint).is_none()
-            && afterwards::measure(outline, cells.as_ref(), &mut summary, || watch(progress(outline, &checkpoint)))?;
+            && afterwards::measure(&outline.options, cells.as_ref(), &mut summary, watch)?;
         if let Some(folder) = folder.as_ref().filter(|_| *is_finished) {
             folder.save_results(checkpoint, &summary)?;
         }

@@ -12,14 +12,14 @@ use salad_base::files::{folder_of, free_name, replace_from};
 use salad_base::text::shell_line;
 use salad_base::{Error, Result};
 
-use super::cells::Cells;
 use super::{Progress, Watch, resume_command};
+use crate::executor::cells::Cells;
+use crate::executor::pool;
 use crate::plan::Outline;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::inspect::{ExpectedLines, Inspection, MeasuringReader, Tail, Whole};
 use crate::store::lines::{begins_like, lines_before};
 use crate::store::stream::{Content, Stream};
-use crate::store::writer::RunWriter;
 
 /// A file that has passed its checks, and what it needs.
 pub(super) struct Repair<'a> {
@@ -93,17 +93,16 @@ impl Inspector<'_, '_> {
     fn play(&mut self, units: Range<u64>, scratch: Stream, rows: bool) -> Result<File> {
         let cells = self.cells;
         let total = cells.games_before(units.end) - cells.games_before(units.start);
-        let mut writer = RunWriter::new(Checkpoint::new(String::new(), 0, cells.no_totals()), None);
+        let mut writer = cells.scratch_writer();
         writer.reached.logs_declarations = self.logs_declarations;
         *(if rows { &mut writer.games } else { &mut writer.log }) = Some(scratch);
         if total > 0 && (self.watch)(Progress { games: 0, total }) == ControlFlow::Continue(()) {
             let mut watch = |reached: Checkpoint| Ok((self.watch)(Progress { games: reached.games(), total }));
-            cells.play(units, &self.outline.options, false, &mut writer, &mut watch)?;
+            pool::play(cells, units, &self.outline.options, false, &mut writer, &mut watch)?;
         }
         let scratch = writer.games.or(writer.log).filter(|_| writer.reached.games() == total);
-        scratch
-            .map(Stream::into_file)
-            .ok_or_else(|| Error::failure("it was stopped while lost games were played again, and is as it was"))
+        let stopped = || Error::failure("it was stopped while lost games were played again, and is as it was");
+        Ok(scratch.ok_or_else(stopped)?.file)
     }
 }
 

@@ -15,9 +15,9 @@ use salad_play::spec::Spec;
 use salad_stats::outcome::Outcome;
 use serde_json::Value;
 
-use super::cells::{Cells, check_plain};
 use super::playtest::{self, seating::Participants};
 use crate::config::{Command, Config};
+use crate::executor::cells::{Cells, check_plain};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
 use crate::plan::cell::Cell;
@@ -107,16 +107,9 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
         None
     });
     let options = fingerprint(&store::saved_options(run)?, &outline.decks);
-    let changed = || {
-        Error::bad_input(format!(
-            "cannot replay {}: its {OPTIONS} or its deck has been changed since it began",
-            run.display()
-        ))
-    };
+    let changed = format!("cannot replay {}: its {OPTIONS} or its deck has been changed since it began", run.display());
     let unchanged = checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.options == options);
-    if !unchanged && !outline.decks.iter().any(|(_, deck)| may_be_rounded(deck)) {
-        return Err(changed());
-    }
+    require!(unchanged || outline.decks.iter().any(|(_, deck)| may_be_rounded(deck)), "{changed}");
     let mut units = cells.units(&outline.deals);
     units.end = checkpoint.as_ref().map_or(units.end, Checkpoint::next_unit);
     let (deal, cell, rotation) = locate(&cells, units, number)?;
@@ -157,9 +150,7 @@ fn find<G: SimGame>(run: &Path, config: &Config, number: u64) -> Result<Replay<G
     let unchecked = store::games::check(&run.join(GAMES), number, &rows)?;
     if !unchanged {
         // Only the game's own record can show that a rounded deck is the run's.
-        if unchecked.is_some() && !is_logged {
-            return Err(changed());
-        }
+        require!(unchecked.is_none() || is_logged, "{changed}");
         notices.push("the deck has been saved again with fewer digits, but this game comes out as it did".to_owned());
     }
     notices.extend(unchecked);

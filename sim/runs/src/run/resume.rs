@@ -6,11 +6,11 @@ use std::path::Path;
 use salad_base::text::{counted, sha256};
 use salad_base::{Error, Result, Subject, require};
 
-use super::cells::plan_any;
 use super::repair::{Inspector, Repair, changed};
 use super::resume_log::Log;
 use super::{Run, Watch};
 use crate::config::Config;
+use crate::executor::cells::plan_any;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::lines::first_line;
 use crate::store::stream::{Content, Stream};

@@ -16,46 +16,40 @@ struct Block<'a> {
 }
 
 pub fn to_csv(summary: &Summary) -> Vec<u8> {
-    let only = |figures| vec![Block { cell: 0, set: Map::new(), figures, differences: &[] }];
-    let blocks = match summary {
-        Summary::Tournament(results) => only(figures(results)),
+    match summary {
+        Summary::Tournament(results) => list_to_csv(figures(results)),
         Summary::Comparison(results) => {
-            only(figure("difference", None, results.difference, results.difference_ci).into_iter().collect())
+            list_to_csv(figure("difference", None, results.difference, results.difference_ci))
         }
-        Summary::Sweep(sweep) => (sweep.cells.iter())
-            .map(|cell| Block {
-                cell: cell.cell,
-                set: cell.set.clone(),
-                figures: figures(&cell.results),
-                differences: &cell.differences,
-            })
-            .collect(),
-        Summary::Solo(solo) => (solo.cells.iter())
-            .map(|cell| {
-                let set = [("knowledge", cell.knowledge.to_string()), ("nutrient", cell.nutrient.to_string())];
-                let mean = figure("mean", Some(&cell.agent), cell.mean, cell.mean_ci);
-                let figures = mean.into_iter().chain(spread(&cell.agent, &cell.spread)).collect();
-                Block {
-                    cell: cell.cell,
-                    set: set.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
-                    figures,
-                    differences: &[],
-                }
-            })
-            .collect(),
-    };
+        Summary::Sweep(sweep) => write_blocks(sweep.cells.iter().map(|cell| Block {
+            cell: cell.cell,
+            set: cell.set.clone(),
+            figures: figures(&cell.results),
+            differences: &cell.differences,
+        })),
+        Summary::Solo(solo) => write_blocks(solo.cells.iter().map(|cell| {
+            let set = [("knowledge", cell.knowledge.to_string()), ("nutrient", cell.nutrient.to_string())];
+            let set = set.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+            let mean = figure("mean", Some(&cell.agent), cell.mean, cell.mean_ci);
+            let figures = mean.into_iter().chain(spread(&cell.agent, &cell.spread)).collect();
+            Block { cell: cell.cell, set, figures, differences: &[] }
+        })),
+    }
+}
 
-    write_blocks(&blocks)
+/// The file for one list of figures.
+pub fn list_to_csv(figures: impl IntoIterator<Item = Figure>) -> Vec<u8> {
+    lists_to_csv(std::iter::once((Map::new(), figures.into_iter().collect())))
 }
 
 /// The file for lists of figures that come from no summary. Each list has its values of the same keys, which become
 /// columns.
 pub fn lists_to_csv(lists: impl Iterator<Item = (Map<String, Value>, Vec<Figure>)>) -> Vec<u8> {
-    let blocks = lists.enumerate().map(|(cell, (set, figures))| Block { cell, set, figures, differences: &[] });
-    write_blocks(&blocks.collect::<Vec<_>>())
+    write_blocks(lists.enumerate().map(|(cell, (set, figures))| Block { cell, set, figures, differences: &[] }))
 }
 
-fn write_blocks(blocks: &[Block<'_>]) -> Vec<u8> {
+fn write_blocks<'a>(blocks: impl Iterator<Item = Block<'a>>) -> Vec<u8> {
+    let blocks: Vec<Block<'_>> = blocks.collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |row: Vec<String>| writer.write_record(row).expect("a vector takes any write");
     let keys = blocks.iter().take(1).flat_map(|block| block.set.keys().map(|key| to_cell(key)));
@@ -86,7 +80,8 @@ pub(super) fn looks_written(text: &[u8]) -> bool {
     header_is_right && !text.contains(&b'\r') && reader.records().all(|row| row.is_ok())
 }
 
-fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interval>) -> Option<Figure> {
+/// A figure, if it has a value.
+pub(crate) fn figure(name: &str, item: Option<&str>, value: Option<f64>, ci: Option<Interval>) -> Option<Figure> {
     Some(Figure { figure: name.to_owned(), item: item.map(str::to_owned), value: value?, ci })
 }
 

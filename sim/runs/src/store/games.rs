@@ -17,10 +17,8 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     let saved = match saved_rows(path, number) {
         Ok(saved) => saved,
         Err(cause) => {
-            return Ok(Some(format!(
-                "the result of game {number} is not checked: {}",
-                Error::cannot_read(path, cause)
-            )));
+            let error = Error::cannot_read(path, cause);
+            return Ok(Some(format!("the result of game {number} is not checked: {error}")));
         }
     };
     let mut notice = None;

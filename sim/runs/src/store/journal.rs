@@ -44,11 +44,8 @@ impl Journal {
         let file = File::options().append(true).create(true).open(&path);
         let file = file.map_err(|cause| Error::cannot_write(&path, cause))?;
         let text = read(&path, "measurements", MAX_BYTES)?;
-        let lines = text
-            .strip_prefix(BOM)
-            .unwrap_or(&text)
-            .split(|&byte| byte == b'\n')
-            .filter_map(|line| serde_json::from_slice(line).ok());
+        let lines = text.strip_prefix(BOM).unwrap_or(&text).split(|&byte| byte == b'\n');
+        let lines = lines.filter_map(|line| serde_json::from_slice(line).ok());
         let sound = lines.filter_map(|JournalLine { crc32, of, results }| {
             let results = results.to_string();
             (crc32 == checksum(&of, &results)).then_some((of, results))

@@ -196,10 +196,8 @@ impl MoveFile {
     /// Adds a note to a game as it stands.
     pub(crate) fn note(&mut self, game: usize, seat: Seat, event: Event) -> Result<()> {
         let after = self.games.get(game).map_or(0, Vec::len);
-        self.append(
-            &[MoveLine { game, after, seat: Some(seat.index()), note: Some(event), ..MoveLine::default() }],
-            true,
-        )
+        let line = MoveLine { game, after, seat: Some(seat.index()), note: Some(event), ..MoveLine::default() };
+        self.append(&[line], true)
     }
 
     /// If `durable`, the lines outlast a power cut.

@@ -31,7 +31,7 @@ pub(crate) fn check_new_log(path: &Path) -> Result<()> {
 
 #[derive(Debug)]
 pub struct Stream {
-    file: File,
+    pub file: File,
     pub path: PathBuf,
     /// The part of the file that counts. Any bytes beyond it are from a write that has not been confirmed.
     pub content: Content,
@@ -66,10 +66,6 @@ impl Stream {
     pub(crate) fn scratch(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
         Ok(Self { file, path: folder.to_owned(), content: Content::default() })
-    }
-
-    pub(crate) fn into_file(self) -> File {
-        self.file
     }
 
     /// Writes bytes that do not count until `content` says so.
@@ -110,22 +106,15 @@ impl Stream {
         cut().map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 
-    /// A handle to push the stream to disk with. `None` for a pipe or a terminal, which cannot be synced and need not
-    /// be.
-    pub(crate) fn syncer(&self) -> Result<Option<Syncer>> {
+    /// A second handle, to [`sync`](Self::sync) the stream without holding up the threads that write. `None` for a pipe
+    /// or a terminal, which cannot be synced and need not be.
+    pub(crate) fn syncer(&self) -> Result<Option<Self>> {
         let handle = || self.file.metadata()?.is_file().then(|| self.file.try_clone()).transpose();
         let file = handle().map_err(|cause: io::Error| Error::cannot_write(&self.path, cause))?;
-        Ok(file.map(|file| Syncer { file, path: self.path.clone() }))
+        Ok(file.map(|file| Self { file, path: self.path.clone(), content: self.content }))
     }
-}
 
-/// A second handle on a stream, to push it to disk without holding up the threads that write.
-pub(crate) struct Syncer {
-    file: File,
-    path: PathBuf,
-}
-
-impl Syncer {
+    /// Waits until all that has been written is on the disk.
     pub fn sync(&self) -> Result<()> {
         sync(&self.file).map_err(|cause| Error::cannot_write(&self.path, cause))
     }

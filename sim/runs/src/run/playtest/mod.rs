@@ -196,8 +196,7 @@ impl<G: SimGame> Playtest<G> {
         if games.is_empty() {
             return Ok(());
         }
-        let files = |games| results::files(&self.participants, games, &self.reviews, &self.file, &self.notices);
-        let (files, earlier) = (files(games)?, files(&games[..games.len() - 2])?);
+        let (files, earlier) = (results::files(self, games)?, results::files(self, &games[..games.len() - 2])?);
         let earlier_figures = results::stored_figures(&self.folder.path);
         for ((name, content), (_, earlier)) in files.into_iter().zip(earlier) {
             let path = self.folder.path.join(name);

@@ -8,23 +8,20 @@ use std::path::Path;
 
 use itertools::Itertools;
 use salad_agents::Table;
+use salad_base::Result;
 use salad_base::text::json;
-use salad_base::{Error, Result};
 use salad_engine::{Move, Seat};
 use salad_play::games::SimGame;
 use salad_stats::interval::student;
 use salad_stats::outcome::{Outcome, WHOLE_WIN, shares};
-use salad_stats::summary::{Figure, Interval};
+use salad_stats::summary::Interval;
 use salad_stats::tally::Tally;
 use serde::{Deserialize, Serialize};
-use serde_json::Map;
 
-use super::judging::Reviews;
-use super::seating::Participants;
+use super::Playtest;
 use super::verdict::{self, Scale, Verdict};
 use crate::executor::rows::{self, Rows};
 use crate::executor::worker::log_line;
-use crate::store::moves::MoveFile;
 use crate::store::{FIGURES, GAMES, SUMMARY, figures_csv};
 
 pub(super) const LOG: &str = "log.jsonl";
@@ -121,27 +118,19 @@ impl PersonResult {
 impl Results {
     /// The content of `figures.csv`.
     fn figures(&self) -> Vec<u8> {
-        let of_person = |own: &PersonResult| {
-            let mut figures = vec![
-                ("mean", own.mean, None),
-                ("win_rate", own.win_rate, None),
-                ("stand_in_mean", own.stand_in_mean, None),
-                ("stand_in_win_rate", own.stand_in_win_rate, None),
-                ("lead", own.difference, own.difference_ci),
+        figures_csv::list_to_csv(self.people.iter().flat_map(|own| {
+            let verdict = own.verdict.as_ref();
+            let figures = [
+                ("mean", Some(own.mean), None),
+                ("win_rate", Some(own.win_rate), None),
+                ("stand_in_mean", Some(own.stand_in_mean), None),
+                ("stand_in_win_rate", Some(own.stand_in_win_rate), None),
+                ("lead", Some(own.difference), own.difference_ci),
+                ("accuracy", verdict.and_then(|own| own.accuracy), verdict.and_then(|own| own.accuracy_ci)),
+                ("lost", verdict.map(|own| own.lost), None),
             ];
-            if let Some(verdict) = &own.verdict {
-                figures.extend(verdict.accuracy.map(|accuracy| ("accuracy", accuracy, verdict.accuracy_ci)));
-                figures.push(("lost", verdict.lost, None));
-            }
-            let item = Some(own.person.clone());
-            figures.into_iter().map(move |(name, value, ci)| Figure {
-                figure: name.into(),
-                item: item.clone(),
-                value,
-                ci,
-            })
-        };
-        figures_csv::lists_to_csv([(Map::new(), self.people.iter().flat_map(of_person).collect())].into_iter())
+            figures.into_iter().filter_map(|(name, value, ci)| figures_csv::figure(name, Some(&own.person), value, ci))
+        }))
     }
 }
 
@@ -152,46 +141,37 @@ pub(super) fn stored_figures(folder: &Path) -> Option<Vec<u8>> {
 }
 
 /// Each file's name and content, with the summary last. `games` has the moves of each finished game.
-pub(super) fn files<G: SimGame>(
-    seating: &Participants<G>,
-    games: &[Vec<Move>],
-    reviews: &Reviews,
-    file: &MoveFile,
-    notices: &[String],
-) -> Result<[(&'static str, Vec<u8>); 4]> {
+pub(super) fn files<G: SimGame>(playtest: &Playtest<G>, games: &[Vec<Move>]) -> Result<[(&'static str, Vec<u8>); 4]> {
+    let seating = &playtest.participants;
     let cells = std::slice::from_ref(&seating.cell);
     let game = &seating.cell.game;
     let tables: Vec<Table<G>> =
         games.iter().enumerate().map(|(number, moves)| seating.table(number, moves)).try_collect()?;
     let mut csv = rows::header(cells);
-    let mut log = Vec::new();
+    let mut log = String::new();
     let mut rows = Rows::of(cells).swap_remove(0);
     for (number, table) in tables.iter().enumerate() {
         rows.cell = number % 2;
         rows.write(&mut csv, game, [number as u64, number as u64 / 2], table, &Outcome::new(game, &table.state));
-        serde_json::to_writer(&mut log, &log_line(&seating.cell, seating.deal(number), number as u64, table))
-            .map_err(Error::failed)?;
-        log.push(b'\n');
+        log += &format!("{}\n", log_line(&seating.cell, seating.deal(number), number as u64, table));
     }
     let seats = seating.labels(0);
     let scores = |table: &Table<G>| Seat::all(game.players()).map(|seat| game.score(&table.state, seat)).collect();
+    let person = |seat: Seat| PersonResult::new(game, seats[seat.index()].clone(), seat, &tables);
     let mut results = Results {
         game: G::NAME.to_owned(),
         seed: seating.seed,
         deals: tables.len() / 2,
         compared: tables.len() / 2 * separate_hands(game).unwrap_or(1),
         stand_in: seating.stand_in().to_owned(),
-        people: seating
-            .people()
-            .map(|seat| PersonResult::new(game, seats[seat.index()].clone(), seat, &tables))
-            .collect(),
+        people: seating.people().map(person).collect(),
         scores: tables.iter().tuples().map(|(own, stand_ins)| [scores(own), scores(stand_ins)]).collect(),
         seats,
         scale: None,
-        notices: notices.to_vec(),
+        notices: playtest.notices.clone(),
     };
-    verdict::add(&mut results, reviews, file.saves_hints);
-    Ok([(GAMES, csv), (LOG, log), (FIGURES, results.figures()), (SUMMARY, json(&results).into_bytes())])
+    verdict::add(&mut results, &playtest.reviews, playtest.file.saves_hints);
+    Ok([(GAMES, csv), (LOG, log.into()), (FIGURES, results.figures()), (SUMMARY, json(&results).into_bytes())])
 }
 
 #[cfg(test)]

@@ -154,9 +154,8 @@ impl<G: SimGame> Participants<G> {
         let game = stand_ins_game(deal);
         let mut tables = [self.table(game, &[])?];
         let played = salad_agents::play(&self.cell.game, &mut tables, &mut self.cell.agents());
-        played
-            .map(|()| tables[0].moves().to_vec())
-            .map_err(|fault| self.cell.failure(game as u64, &tables[0].state, fault))
+        played.map_err(|fault| self.cell.failure(game as u64, &tables[0].state, fault))?;
+        Ok(tables[0].moves().to_vec())
     }
 
     /// The entrant in each seat of a game.

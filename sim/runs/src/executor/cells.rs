@@ -3,25 +3,24 @@
 //! A *cell* is one setting of the run. A *unit* is one deal in one cell, and units are numbered by deal and then by
 //! cell. A *ladder* is a fixed list of agents from weak to strong, whose games measure how much skill counts.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use salad_base::{Result, require};
 use salad_play::games::{SimGame, for_game};
 use salad_stats::summary::Summary;
 
+use super::rows;
+use super::worker::{Work, Worker};
 use crate::aggregate::summarise::{add_skill, summarise};
 use crate::aggregate::totals::Totals;
 use crate::config::{Command, Config};
-use crate::executor::pool::{self, Workload};
-use crate::executor::rows;
-use crate::executor::worker::{Wanted, Work, Worker};
 use crate::plan::cell::Cell;
 use crate::plan::resolved::Resolved;
 use crate::plan::{Outline, plan};
 use crate::store::checkpoint::Checkpoint;
-use crate::store::writer::RunWriter;
+use crate::store::writer::{RunWriter, Wanted};
 
-pub(super) trait Cells: Send + Sync {
+pub(crate) trait Cells: Send + Sync {
     /// The first line of `games.csv`.
     fn header(&self) -> Vec<u8>;
 
@@ -32,7 +31,7 @@ pub(super) trait Cells: Send + Sync {
     fn align(&self, totals: &mut [Totals]);
 
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_>;
-    fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary;
+    fn summarise(&self, options: &Resolved, totals: &[Totals]) -> Summary;
 
     /// The same games with other built-in agents, and how many deals it takes to play `games` in each cell.
     fn with_agents(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)>;
@@ -44,6 +43,11 @@ pub(super) trait Cells: Send + Sync {
 
     /// The number of a unit's first game.
     fn games_before(&self, unit: u64) -> u64;
+
+    /// A writer with no files, for games whose totals are never stored.
+    fn scratch_writer(&self) -> RunWriter {
+        RunWriter::new(Checkpoint::new(String::new(), 0, self.no_totals()), None)
+    }
 
     /// The units of these deals.
     fn units(&self, deals: &Range<u64>) -> Range<u64> {
@@ -69,27 +73,6 @@ pub(super) trait Cells: Send + Sync {
     fn bytes(&self, deals: &Range<u64>) -> [f64; 2];
 }
 
-impl dyn Cells + '_ {
-    /// Plays `units` into the writer, and shows `watch` how far it has come about ten times a second. If `watch` stops
-    /// the play, the games under way are finished only if it is `patient`.
-    pub(super) fn play(
-        &self,
-        units: Range<u64>,
-        options: &Resolved,
-        patient: bool,
-        writer: &mut RunWriter,
-        watch: &mut dyn FnMut(Checkpoint) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        let wanted = writer.wanted();
-        let make_worker = &|| self.make_worker(options.seed, wanted);
-        pool::play(
-            &Workload { units, cells: self.count(), threads: options.threads, patient, make_worker },
-            writer,
-            watch,
-        )
-    }
-}
-
 impl<G: SimGame> Cells for Vec<Cell<G>> {
     fn header(&self) -> Vec<u8> {
         rows::header(self)
@@ -102,15 +85,15 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
     }
 
     fn align(&self, totals: &mut [Totals]) {
-        totals.iter_mut().zip(self).for_each(|(totals, cell)| totals.align(cell));
+        totals.iter_mut().zip(self).for_each(|(totals, cell)| totals.balance.align(cell));
     }
 
     fn make_worker(&self, seed: u64, wanted: Wanted) -> Box<dyn Work + '_> {
         Box::new(Worker::new(self, seed, wanted))
     }
 
-    fn summarise(&self, outline: &Outline, totals: &[Totals]) -> Summary {
-        summarise(&outline.options, self, totals)
+    fn summarise(&self, options: &Resolved, totals: &[Totals]) -> Summary {
+        summarise(options, self, totals)
     }
 
     fn with_agents(&self, agents: &[&str], seed: u64, games: u64) -> Result<(Box<dyn Cells>, u64)> {
@@ -145,7 +128,7 @@ impl<G: SimGame> Cells for Vec<Cell<G>> {
 }
 
 /// Refuses the kinds of run that are not one list of games.
-pub(super) fn check_plain(config: &Config) -> Result<()> {
+pub(crate) fn check_plain(config: &Config) -> Result<()> {
     require!(
         config.command() != Command::Train,
         "this is a training run; use `salad train --resume` or `salad train --config`"
@@ -162,11 +145,11 @@ pub(super) fn check_plain(config: &Config) -> Result<()> {
 }
 
 /// Plans a run that is one list of games.
-pub(super) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
+pub(crate) fn plan_any(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
     check_plain(config)?;
     plan_cells(config)
 }
 
-pub(super) fn plan_cells(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
+pub(crate) fn plan_cells(config: &Config) -> Result<(Outline, Box<dyn Cells>)> {
     for_game!(config.game_name(), G => plan::<G>(config).map(|(outline, cells)| (outline, Box::new(cells) as _)))
 }
