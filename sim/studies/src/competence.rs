@@ -37,13 +37,8 @@ impl Competence {
         let mut run = Run::in_memory(&Self::tournament(config, agent)?)?;
         let measured = Measurement::of(&mut run, || ControlFlow::Continue(()))?;
         let measured = measured.ok_or_else(|| Error::failure("the games were stopped"))?;
-        let outline = run.into_outline();
-        Ok(Self::of(
-            &measured,
-            &label_of(agent),
-            games::facts(outline.options.game)?.lowest_wins(),
-            outline.options.players,
-        ))
+        let options = run.into_outline().options;
+        Ok(Self::of(&measured, &label_of(agent), games::facts(options.game)?.lowest_wins(), options.players))
     }
 
     /// The tournament that measures the `agent`.

@@ -115,25 +115,15 @@ impl<'a> Experiment<'a> {
         let (folder, journal) = match stored {
             Some(path) => reopen(plan, &mut options, path).map_err(|error| cannot_resume(path, error))?,
             None => {
-                let run = NewRun {
-                    options: &plan.options,
-                    inputs: &plan.files,
-                    outputs: &[plan.outputs, &[JOURNAL]].concat(),
-                };
+                let outputs = &[plan.outputs, &[JOURNAL]].concat();
+                let run = NewRun { options: &plan.options, inputs: &plan.files, outputs };
                 let folder = Folder::create(&config.out_or_usual(), &run, &mut |_| Ok(()))?;
                 let journal = journal(&folder, &plan.options, plan)?;
                 (folder, journal)
             }
         };
-        Ok(Self {
-            notices: options.notices.all(),
-            journal,
-            folder,
-            stage: StudyStage::default(),
-            watch,
-            asked: HashSet::new(),
-            games: 0,
-        })
+        let notices = options.notices.all();
+        Ok(Self { notices, journal, folder, stage: StudyStage::default(), watch, asked: HashSet::new(), games: 0 })
     }
 
     pub fn path(&self) -> PathBuf {

@@ -93,13 +93,8 @@ pub fn benchmark(config: &Config, names: &[String], watch: &mut StageWatch<'_>) 
         could_remember: false,
     };
     for (done, task) in tasks.iter().enumerate() {
-        let mut row = TaskScore {
-            name: task.name.clone(),
-            score: Score::around(0.0, 0.0),
-            players: task.players,
-            games: 0,
-            unplayable: None,
-        };
+        let (name, score) = (task.name.clone(), Score::around(0.0, 0.0));
+        let mut row = TaskScore { name, score, players: task.players, games: 0, unplayable: None };
         match Run::in_memory(&task.tournament(&config)?) {
             Err(error) => row.unplayable = Some(unsuited_model(&error).ok_or(error)?),
             Ok(mut run) => {

@@ -87,11 +87,10 @@ impl<'a> Flaw<'a> {
         let Sampler { job, seats, ref config, .. } = *self.sampler;
         let config = config.clone().seed(seed_of(job.seed, SEARCH));
         let (config, flags, file) = match change {
-            Change::Rules(keys) => (
-                keys.iter().try_fold(config, |config, (key, value)| config.set(key, value))?,
-                changes::flags(&keys),
-                None,
-            ),
+            Change::Rules(keys) => {
+                let config = keys.iter().try_fold(config, |config, (key, value)| config.set(key, value))?;
+                (config, changes::flags(&keys), None)
+            }
             Change::WithoutFoods(names) => {
                 let foods = job.deck.iter().flat_map(Deck::foods).filter(|food| !names.contains(&food.name));
                 let Ok(deck) = Deck::new(foods.cloned().collect()) else { return Ok(None) };

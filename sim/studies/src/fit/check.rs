@@ -68,12 +68,8 @@ fn check(
         let deck = Deck::new(guesses.iter().map(|guess| truth.deck.foods()[guess.food].clone()).collect())?;
         let exact = exactly(&Truth::new(&deck, truth.nutrient), guesses);
         for (figures, scores) in [(exact, &mut own_guesses), (figures.clone(), &mut profile)] {
-            SoloTrial::new(rules, &deck, truth.nutrient, figures)?.play(
-                &mut Naive,
-                seed,
-                first..first + each,
-                scores,
-            )?;
+            let trial = SoloTrial::new(rules, &deck, truth.nutrient, figures)?;
+            trial.play(&mut Naive, seed, first..first + each, scores)?;
         }
     }
     let check = Check { people: people.len(), held_out, own_guesses: own_guesses.means(), profile: profile.means() };

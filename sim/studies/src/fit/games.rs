@@ -14,7 +14,7 @@ use serde::Serialize;
 /// A game of `solo` that is scored by one nutrient, and the knowledge of its player.
 pub(super) struct SoloTrial {
     pub(super) game: Solo,
-    knowledge: Knowledge,
+    pub(super) knowledge: Knowledge,
 }
 
 /// The running totals of finished games.
@@ -39,11 +39,6 @@ impl SoloTrial {
         rules.nutrient = nutrient.name().parse::<NutrientRule>()?;
         let profile = profiles::completed("trial.toml", [(nutrient, figures)])?;
         Ok(Self { game: Solo::new(&rules, deck)?.with_profile(&profile)?, knowledge: profile.knowledge() })
-    }
-
-    /// The same game, with a named level of knowledge, such as `casual`, in place of the profile's figures.
-    pub(super) fn at_level(self, knowledge: Knowledge) -> Self {
-        Self { knowledge, ..self }
     }
 
     /// Plays one game on each of these deals, and adds the results to `scores`.

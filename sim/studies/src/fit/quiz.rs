@@ -74,8 +74,8 @@ impl SoloForecast {
     pub fn new(rules: &Rules, truth: &Truth<'_>, answers: &[Guess], seed: u64) -> Result<Self> {
         let answers = Answers::new(rules, truth, answers, seed)?;
         let solo: Vec<ExpectedScore> = AGENTS.into_iter().map(|agent| answers.expected(agent)).try_collect()?;
-        let score_at = |&level: &Knowledge| -> Result<f64> {
-            let trial = answers.trial(answers.fit.figures.clone())?.at_level(level);
+        let score_at = |&knowledge: &Knowledge| -> Result<f64> {
+            let trial = SoloTrial { knowledge, ..answers.trial(answers.fit.figures.clone())? };
             Ok(answers.means(AGENTS[0].1, &trial, 0..GAMES)?.score)
         };
         let level_scores: Vec<f64> = Knowledge::LEVELS.iter().map(score_at).try_collect()?;

@@ -2,8 +2,8 @@
 
 use salad_agents::internal::{Seating, Tensor, TensorWriter};
 use salad_agents::{Agent, Turn};
-use salad_base::{Result, Subject};
-use salad_engine::{Deal, Move, Seat};
+use salad_base::{Error, Result, Subject};
+use salad_engine::Deal;
 use salad_play::games::SimGame;
 use salad_play::session::asking::{action_values, decide};
 use salad_runs::plan::cell::Cell;
@@ -18,16 +18,6 @@ pub(super) struct Recorder<'a, G: SimGame> {
     actions: usize,
     agents: Vec<Box<dyn Agent<G>>>,
     writers: Vec<(Tensor, TensorWriter<G>)>,
-}
-
-/// One row: a turn with more than one legal move, and what the seat saw and chose.
-struct DecisionRow {
-    tensors: Vec<Vec<f32>>,
-    values: Vec<(usize, f32)>,
-    action: usize,
-    seat: Seat,
-    /// The sum of the seat's rewards before the move.
-    earned: f32,
 }
 
 impl<'a, G: SimGame> Recorder<'a, G> {
@@ -68,56 +58,46 @@ impl<'a, G: SimGame> Recorder<'a, G> {
         }
         let number = schedule.games_in(number) + rotation as u64;
         let mut state = self.cell.start(deal, &seats);
-        let mut decisions = Vec::new();
-        while let Some(seat) = game.turn(&state) {
-            let entrant = usize::from(seats[seat.index()]);
-            let step = match game.legal(&state).forced() {
-                Some(step) => Ok(step),
-                None => self.decide(entrant, &state, &mut decisions),
-            };
-            let place = || format!("agent {:?} failed in {} game {number}", entrants[entrant].label, G::NAME);
-            game.play_unchecked(&mut state, step.map_err(|error| error.within(place()).about(Subject::Agent))?);
-        }
-
         let mut own: [Vec<u8>; 7] = Default::default();
+        let [masks, values, actions, returns, games, places, agents] = &mut own;
         let mut tensors = vec![Vec::new(); self.writers.len()];
-        for decision in decisions {
-            let [masks, values, actions, returns, games, places, agents] = &mut own;
-            let value_of = |action| decision.values.iter().find(|(own, _)| *own == action).map(|(_, value)| *value);
-            masks.extend((0..self.actions).map(|action| u8::from(value_of(action).is_some())));
-            values.extend(
-                (0..self.actions).flat_map(|action| value_of(action).unwrap_or(f32::NEG_INFINITY).to_le_bytes()),
-            );
-            actions.extend((decision.action as u64).to_le_bytes());
-            returns.extend((G::earned(game.view(&state, decision.seat)) - decision.earned).to_le_bytes());
+        // For each row: the seat, and the sum of its rewards before the move.
+        let mut earned = Vec::new();
+        while let Some(seat) = game.turn(&state) {
+            // Only a turn with more than one legal move gets a row.
+            if let Some(step) = game.legal(&state).forced() {
+                game.play_unchecked(&mut state, step);
+                continue;
+            }
+            let entrant = seats[seat.index()];
+            let blame = |error: Error| {
+                let label = &entrants[usize::from(entrant)].label;
+                error.within(format!("agent {label:?} failed in {} game {number}", G::NAME)).about(Subject::Agent)
+            };
+            let agent = self.agents[usize::from(entrant)].as_mut();
+            let turn = Turn::new(game, &state, agent.sight());
+            let step = decide(agent, &turn).map_err(blame)?;
+            let legal = action_values(agent, &turn, |_| Ok(step)).map_err(blame)?;
+            for action in 0..self.actions {
+                let value = legal.iter().find(|(own, _)| *own == action).map(|(_, value)| *value);
+                masks.push(u8::from(value.is_some()));
+                values.extend(value.unwrap_or(f32::NEG_INFINITY).to_le_bytes());
+            }
+            actions.extend((G::action(turn.view(), step) as u64).to_le_bytes());
+            earned.push((seat, G::earned(turn.view())));
             games.extend(number.to_le_bytes());
-            places.push(decision.seat.index() as u8);
-            agents.push(seats[decision.seat.index()]);
-            for (bytes, numbers) in tensors.iter_mut().zip(&decision.tensors) {
+            places.push(seat.index() as u8);
+            agents.push(entrant);
+            for (bytes, (_, writer)) in tensors.iter_mut().zip(&mut self.writers) {
+                let mut numbers = vec![0.0; writer.size()];
+                writer.write(game, &state, seat, &mut numbers);
                 bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
             }
+            game.play_unchecked(&mut state, step);
+        }
+        for (seat, before) in earned {
+            returns.extend((G::earned(game.view(&state, seat)) - before).to_le_bytes());
         }
         Ok(own.into_iter().chain(tensors).collect())
-    }
-
-    fn decide(&mut self, entrant: usize, state: &G::State, decisions: &mut Vec<DecisionRow>) -> Result<Move> {
-        let game = &self.cell.game;
-        let agent = self.agents[entrant].as_mut();
-        let turn = Turn::new(game, state, agent.sight());
-        let view = turn.view();
-        let step = decide(agent, &turn)?;
-        let tensors = self.writers.iter_mut().map(|(_, writer)| {
-            let mut numbers = vec![0.0; writer.size()];
-            writer.write(game, state, view.seat(), &mut numbers);
-            numbers
-        });
-        decisions.push(DecisionRow {
-            tensors: tensors.collect(),
-            values: action_values(agent, &turn, |_| Ok(step))?,
-            action: G::action(view, step),
-            seat: view.seat(),
-            earned: G::earned(view),
-        });
-        Ok(step)
     }
 }

@@ -85,8 +85,6 @@ fn record_as<G: SimGame>(
         rayon::ThreadPoolBuilder::new().num_threads(outline.options.threads).build().map_err(Error::failed)?;
     let mut recorders = (0..threads.current_num_threads()).map(|_| Recorder::new(cell, seed, tensors)).collect_vec();
     let file = DataFile::new(out, recorders[0].columns())?;
-    let notices = outline.notices.clone();
-    let setting = describe(&outline.options.to_table());
     let so_far = Recorded {
         out: out.to_owned(),
         seed,
@@ -94,13 +92,12 @@ fn record_as<G: SimGame>(
         planned: outline.games,
         decisions: 0,
         bytes: 0,
-        setting,
-        notices,
+        setting: describe(&outline.options.to_table()),
+        notices: outline.notices,
     };
 
     let label = label(cell, &so_far);
-    let rotations = |deal| (0..cell.schedule.rotations(deal)).map(move |rotation| (deal, rotation));
-    let mut games = outline.deals.clone().flat_map(rotations);
+    let mut games = cell.schedule.games(outline.deals.clone());
     let mut play_some = || {
         let turn = games.by_ref().take(recorders.len() * GAMES_A_TURN).collect_vec();
         let shares = recorders.par_iter_mut().zip(turn.par_chunks(GAMES_A_TURN));
@@ -146,14 +143,9 @@ fn write(
     if file.path != out {
         so_far.notices.push(format!("another file has appeared as {}, and is left as it is", out.display()));
     }
-    let kept = match file.games {
-        0 => String::new(),
-        games => format!("\nThe {games} finished games are in {}", file.path.display()),
-    };
-    ended.map(|()| Recorded { out: file.path, ..so_far }).map_err(|error| match kept.is_empty() {
-        true => error,
-        false => error.and(kept).about(Subject::Run),
-    })
+    let kept = format!("\nThe {} finished games are in {}", file.games, file.path.display());
+    ended.map_err(|error| if file.games == 0 { error } else { error.and(kept).about(Subject::Run) })?;
+    Ok(Recorded { out: file.path, ..so_far })
 }
 
 /// The unit of the values that an agent gives to moves. `label` is the agent's name with any options, such as

@@ -17,7 +17,6 @@ use salad_runs::config::{Command, Config, Figures};
 use salad_runs::run::Run;
 use salad_runs::store::{FIGURES, figures_csv};
 use salad_stats::summary::{Figure, Metric};
-use serde_json::Map;
 
 use self::summary::{Price, Strategy};
 use crate::experiment::{Experiment, Halt, Measurement, Plan, StudyResults, seed_of, self_contained};
@@ -80,8 +79,7 @@ impl StrategyJob {
 /// Plays the job to its end, and saves its results.
 pub fn strategy(job: &StrategyJob, mut experiment: Experiment<'_>) -> Result<StudyResults<Strategy>, Halt> {
     let strategy = describe(job, &mut experiment)?;
-    let figures = figures_csv::lists_to_csv([(Map::new(), strategy.figures())].into_iter());
-    Ok(experiment.finish(&[(FIGURES, figures)], strategy)?)
+    Ok(experiment.finish(&[(FIGURES, figures_csv::list_to_csv(strategy.figures()))], strategy)?)
 }
 
 /// A kind of decision, such as `lead`, or one way to take it, such as `low`: its name as an agent's option, and the

@@ -158,15 +158,8 @@ impl TuningGoal {
             };
             let allowed = if self.relation == Relation::Near { tolerance } else { 0.0 };
             let met = self.relation.excess(figure.value, wanted) <= allowed;
-            let goal = self.text.clone();
-            Some(Reading {
-                figure: figure.clone(),
-                setting: setting.clone(),
-                goal,
-                relation: self.relation,
-                wanted,
-                met,
-            })
+            let (goal, relation) = (self.text.clone(), self.relation);
+            Some(Reading { figure: figure.clone(), setting: setting.clone(), goal, relation, wanted, met })
         });
         readings.collect()
     }

@@ -10,9 +10,9 @@ use salad_base::text::grouped;
 use salad_base::{DECK, Error, Result, fresh_seed, require};
 use salad_engine::Rng;
 use salad_engine::food::{FoodCard, MAX_FOODS};
+use salad_play::games;
 use salad_play::games::figures::catalogue;
 use salad_play::games::figures::ratings::SKILL;
-use salad_play::games::{SimGame, for_game};
 use salad_runs::config::grid::{self, Axis};
 use salad_runs::config::ladder::Ladder;
 use salad_runs::config::tuning::TuneOptions;
@@ -68,7 +68,7 @@ impl TuneJob {
     pub fn new(config: &Config) -> Result<(Self, Plan)> {
         let mut base = config.clone().with(migrate::allow_stored_models);
         let mut options = base.job.tuning()?.clone();
-        let facts = for_game!(base.game_name(), G => Ok(&G::FACTS))?;
+        let facts = base.game_name().map_or_else(|| Err(games::no_such_game(None)), games::facts)?;
         if base.lineup.agents.is_empty() {
             base.lineup.agents.push(facts.usual_agent.to_owned());
         }
@@ -90,8 +90,7 @@ impl TuneJob {
         let label = label_of(&base.lineup.agents[0]).to_lowercase();
         let names_agent = goals.iter().any(|goal| goal.item.as_ref().is_some_and(|item| item.starts_with(&label)));
         if options.check.is_empty() && base.has_second_player() && !names_agent {
-            let second = for_game!(base.game_name(), G => Ok(G::FACTS.unlike(&base.lineup.agents[0])))?;
-            options.check = vec![second.to_owned()];
+            options.check = vec![facts.unlike(&base.lineup.agents[0]).to_owned()];
             options.check_games = Some(games);
         }
         if goals.iter().any(|goal| catalogue::is_itemised(&goal.figure)) {
@@ -167,20 +166,16 @@ impl TuneJob {
         let values: Vec<Result<Config>> = values.collect();
         let checked = values.iter().flatten().filter(|_| !self.options.check.is_empty());
         let checked = checked.map(|config| Ok(self.checking(config))).collect_vec();
+        let mut add = |config: Config, games: u64| {
+            let runs = self.runs(config, self.seed, games);
+            runs.map(|runs| runs.into_iter().for_each(|(_, run)| outline.extend_quietly(run.into_outline())))
+        };
         for config in values.into_iter().chain(checked) {
-            match config.and_then(|config| self.runs(config, self.seed, self.games)) {
-                Ok(runs) => runs.into_iter().for_each(|(_, run)| outline.extend_quietly(run.into_outline())),
-                Err(error) if error.is_unplayable() => {}
-                Err(error) => return Err(error),
-            }
+            let added = config.and_then(|config| add(config, self.games));
+            added.or_else(|error| if error.is_unplayable() { Ok(()) } else { Err(error) })?;
         }
-        let checking = (!self.options.check.is_empty()).then(|| (self.checking(&self.base), self.check_games));
-        for (config, games) in [(self.base.clone(), self.games)].into_iter().chain(checking) {
-            self.runs(config, self.seed, games)?
-                .into_iter()
-                .for_each(|(_, run)| outline.extend_quietly(run.into_outline()));
-        }
-        Ok(())
+        add(self.base.clone(), self.games)?;
+        if self.options.check.is_empty() { Ok(()) } else { add(self.checking(&self.base), self.check_games) }
     }
 
     /// Some candidates that can be played, or why the first cannot.
@@ -285,21 +280,16 @@ fn check(config: &Config, options: &TuneOptions) -> Result<Vec<TuningGoal>> {
     );
     let settings = grid::variants(&config.clone().grid(options.across.clone()))?.len();
     require!(settings <= MAX_SETTINGS, "--across makes {settings} settings, and the limit is {MAX_SETTINGS}");
-    let goals: Vec<TuningGoal> = options
-        .target
-        .iter()
-        .map(|text| TuningGoal::target(text))
-        .chain(options.keep.iter().map(|text| TuningGoal::limit(text)))
-        .try_collect()?;
+    let targets = options.target.iter().map(|text| TuningGoal::target(text));
+    let goals: Vec<TuningGoal> =
+        targets.chain(options.keep.iter().map(|text| TuningGoal::limit(text))).try_collect()?;
     require!(
         config.run.ladder != Some(Ladder::None) || goals.iter().all(|goal| goal.figure != SKILL.about.name),
         "a goal for skill needs a ladder"
     );
-    if let Some(goal) = goals.iter().find(|goal| ["last_food", "wrong_pair"].contains(&goal.figure.as_str())) {
-        return Err(Error::bad_input(format!(
-            "{} has only the ten commonest items, so it cannot be a goal",
-            goal.figure
-        )));
+    for TuningGoal { figure, .. } in &goals {
+        let is_cut_short = ["last_food", "wrong_pair"].contains(&figure.as_str());
+        require!(!is_cut_short, "{figure} has only the ten commonest items, so it cannot be a goal");
     }
     Ok(goals)
 }

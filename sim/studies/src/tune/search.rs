@@ -80,12 +80,8 @@ impl<'a, A: Arena> CandidateSearch<'a, A> {
         let is_exhaustive = all.is_some();
         let short_list = all.map_or_else(|| self.evolve(budget), Ok)?;
         let finalists = self.halve(short_list)?;
-        Ok(SearchOutcome {
-            finalists,
-            tried: self.history.into_iter().collect(),
-            unplayable: self.unplayable.len(),
-            is_exhaustive,
-        })
+        let tried = self.history.into_iter().collect();
+        Ok(SearchOutcome { finalists, tried, unplayable: self.unplayable.len(), is_exhaustive })
     }
 
     /// Measures the first `most` of the candidates that can be played.
