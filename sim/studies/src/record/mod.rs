@@ -64,8 +64,9 @@ pub fn record(
     out: &Path,
     watch: &mut dyn FnMut(&Recorded) -> ControlFlow<()>,
 ) -> Result<Recorded> {
-    let tensors = observe.iter().unique().map(|name| name.trim().parse().map_err(Error::bad_input));
+    let tensors = observe.iter().map(|name| name.trim().parse().map_err(Error::bad_input));
     let tensors: Vec<Tensor> = tensors.collect::<Result<_>>()?;
+    let tensors = tensors.into_iter().unique_by(|tensor| tensor.name()).collect_vec();
     require!(out.symlink_metadata().is_err(), "{} is there already; choose another name", out.display());
     let config = config.clone().for_command(Command::Tournament)?.games(config.run.games.unwrap_or(DEFAULT_GAMES));
     for_game!(config.game_name(), G => record_as::<G>(&config, &tensors, out, watch))
@@ -179,4 +180,21 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
         "parts": cell.game.layout_in(encoding),
         "actions": (0..G::actions_in(encoding)).map(G::action_name).collect_vec(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_that_is_named_twice_is_recorded_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let config = Config::tournament("solo").games(2).seed(1).threads(1);
+        let [once, twice] = [("once", "features"), ("twice", "features, features")].map(|(file, names)| {
+            let observe = names.split(',').map(str::to_owned).collect_vec();
+            let recorded = record(&config, &observe, &folder.path().join(file), &mut |_| ControlFlow::Continue(()));
+            std::fs::read(recorded.unwrap().out).unwrap()
+        });
+        assert!(once == twice);
+    }
 }
