@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use itertools::Itertools;
 use salad_base::files::{free_name, is_device, replace, sync_folder_of};
 use salad_base::{DECK, Error, ErrorKind, OPTIONS, Result, Subject, require};
 use salad_stats::summary::Summary;
@@ -40,6 +41,11 @@ impl Folder {
     /// Makes a new run's folder, and locks it. `fill` writes whatever else must be there before it counts as a run.
     /// Nothing that is there already is overwritten, and a failure leaves nothing behind.
     pub fn create(out: &Out, run: &NewRun<'_>, fill: &mut dyn FnMut(&Self) -> Result<()>) -> Result<Self> {
+        let inputs: Vec<&str> = run.inputs.iter().map(|(name, _)| name.as_str()).collect();
+        // On the disks of Windows and macOS, one such copy would replace the other.
+        if let Some(name) = inputs.iter().unique().duplicates_by(|name| name.to_lowercase()).next() {
+            return Err(Error::bad_input(format!("two files differ only in the letter case of {name}; rename one")));
+        }
         let (Out::At(place) | Out::Under(place)) = out;
         let existed = matches!(out, Out::At(path) if path.exists());
         let refuse = |cause: io::Error| {
@@ -53,7 +59,6 @@ impl Folder {
         };
         sync_folder_of(&path).map_err(refuse)?;
         let mut folder = Self::locked(&path).map_err(|error| error.with_kind(ErrorKind::BadInput))?;
-        let inputs: Vec<&str> = run.inputs.iter().map(|(name, _)| name.as_str()).collect();
         check_unused(&path, &[&inputs, run.outputs].concat())?;
 
         let set_up = folder.mark_start().and_then(|()| fill(&folder));
@@ -228,5 +233,20 @@ fn fresh_folder(parent: &Path, game: &str) -> io::Result<PathBuf> {
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => path = parent.join(format!("{name}-{copy}")),
             made => return made.map(|()| path),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inputs_that_some_disks_would_take_for_one_file_are_refused() {
+        let parent = tempfile::tempdir().unwrap();
+        let path = parent.path().join("run");
+        let inputs = ["decks/Foods.csv", "decks/foods.csv"].map(|name| (name.to_owned(), Vec::new()));
+        let run = NewRun { options: &Table::new(), inputs: &inputs, outputs: &[] };
+        let refusal = Folder::create(&Out::At(path.clone()), &run, &mut |_| Ok(())).unwrap_err();
+        assert!(refusal.to_string().contains("letter case of decks/foods.csv") && !path.exists());
     }
 }
