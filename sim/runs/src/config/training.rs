@@ -201,7 +201,7 @@ pub struct Recipe {
     pub learning_rate: f64,
     /// The first weight of the entropy bonus.
     pub entropy: f64,
-    /// 1, 2 or 3.
+    /// The number of the file format of the run's models, from 1 to 3.
     pub model_format: u32,
 }
 

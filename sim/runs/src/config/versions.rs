@@ -12,7 +12,7 @@ pub struct Versions {
     /// user's own agent has none, nor has an outside bot in a run from the first release.
     #[serde(default)]
     pub agents: BTreeMap<String, u32>,
-    /// By the path as the user wrote it.
+    /// What is remembered of each model, by its path as the user wrote it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub models: BTreeMap<String, ModelMark>,
     /// The hash of each profile, by its name.

@@ -39,6 +39,7 @@ pub(crate) trait Cells: Send + Sync {
     /// For ladders: adds what their totals say to the summary of the cells that they were made from.
     fn add_skill(&self, summary: &mut Summary, totals: &[Totals]);
 
+    /// How many cells there are.
     fn count(&self) -> u64;
 
     /// The number of a unit's first game.

@@ -25,7 +25,7 @@ const MAX_MODEL_BYTES: u64 = 256 << 20;
 pub(super) struct AssetCache {
     embedded: Embedded,
     decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
-    /// By name. The built-in profile `people` is among them if any seat has it.
+    /// The profiles, by name. The built-in profile `people` is among them if any seat has it.
     pub(super) profiles: BTreeMap<String, Profile>,
     profile_files: BTreeMap<PathBuf, Knowledge>,
     /// Each model and its hash, by the path as the user wrote it.

@@ -41,7 +41,8 @@ pub struct Run {
     cells: Box<dyn Cells>,
     folder: Option<Folder>,
     writer: RunWriter,
-    /// Set if the disk has refused to take the games. A second try could seem to work, so there is none.
+    /// The error from pushing the games to disk, if that has failed. It is never tried again, since a second try can
+    /// report success although games were lost.
     sync_failure: Option<Error>,
     /// The games that the folder's checkpoint has.
     saved_games: u64,

@@ -28,7 +28,7 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
             notice = Some(format!("game {number} is not whole in a {GAMES}, so its result is not checked"));
             continue;
         };
-        // The score first, since it says most.
+        // The score is compared first, since a difference in it tells the user most.
         let columns = ["score"].into_iter().chain(then.keys().map(String::as_str));
         let mut pairs = columns.filter_map(|column| Some((column, now.get(column)?, then.get(column)?)));
         if let Some((column, now, then)) = pairs.find(|(_, now, then)| !same(now, then)) {

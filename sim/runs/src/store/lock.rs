@@ -31,7 +31,7 @@ impl Lock {
             let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
             let file = file.and_then(Handle::from_file).map_err(|cause| Error::cannot_write(&path, cause))?;
             refuse_if_held(folder, file.as_file().try_lock())?;
-            // Its last holder may have removed it between those two steps.
+            // The last holder may have removed the file after it was opened here, and before it was locked.
             if Handle::from_path(&path).is_ok_and(|named| named == file) {
                 return Ok(Self { path, file, remove });
             }

@@ -44,7 +44,7 @@ impl Price {
         prices.iter().min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
 
-    /// As in `lead=low`.
+    /// The agent's option that follows the rule, such as `lead=low`.
     pub fn option(&self) -> String {
         format!("{}={}", self.decision, self.rule)
     }
