@@ -12,7 +12,7 @@ pub struct Versions {
     /// user's own agent has none, nor has an outside bot in a run from the first release.
     #[serde(default)]
     pub agents: BTreeMap<String, u32>,
-    /// By the path as the user wrote it.
+    /// What is remembered of each model, by its path as the user wrote it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub models: BTreeMap<String, ModelMark>,
     /// The hash of each profile, by its name.
@@ -42,10 +42,8 @@ impl Versions {
             self.agents.iter().filter_map(|(label, &then)| Some((label.as_str(), then, *now.agents.get(label)?)));
         let versions = [("the engine", self.engine, now.engine)].into_iter().chain(agents);
         let versions = versions.filter(|(_, then, now)| then != now);
-        let models = self
-            .models
-            .iter()
-            .filter(|(name, then)| now.models.get(*name).is_some_and(|now| now.sha256 != then.sha256));
+        let is_other = |name, then: &ModelMark| now.models.get(name).is_some_and(|now| now.sha256 != then.sha256);
+        let models = self.models.iter().filter(|&(name, then)| is_other(name, then));
         let profiles =
             self.profiles.iter().filter(|(name, then)| now.profiles.get(*name).is_some_and(|now| now != *then));
         versions

@@ -25,7 +25,7 @@ const MAX_MODEL_BYTES: u64 = 256 << 20;
 pub(super) struct AssetCache {
     embedded: Embedded,
     decks: BTreeMap<Option<PathBuf>, (Deck, Serving)>,
-    /// By name. The built-in profile `people` is among them if any seat has it.
+    /// The profiles, by name. The built-in profile `people` is among them if any seat has it.
     pub(super) profiles: BTreeMap<String, Profile>,
     profile_files: BTreeMap<PathBuf, Knowledge>,
     /// Each model and its hash, by the path as the user wrote it.
@@ -113,13 +113,8 @@ impl AssetCache {
             return Ok(model.clone());
         }
         let path = written.map(|written| locate(written, config));
-        let file = config
-            .lineup
-            .model_files
-            .get(name)
-            .or(path.as_ref())
-            .map(|path| salad_base::files::read(path, "model", MAX_MODEL_BYTES))
-            .transpose()?;
+        let source = config.lineup.model_files.get(name).or(path.as_ref());
+        let file = source.map(|path| salad_base::files::read(path, "model", MAX_MODEL_BYTES)).transpose()?;
         // A stored run keeps the embedded model that it began with, whatever its name now stands for.
         let stored = config.stored.versions.as_ref().and_then(|saved| saved.models.get(name));
         let began_with = stored.and_then(|mark| retired.iter().copied().find(|bytes| sha256(bytes) == mark.sha256));

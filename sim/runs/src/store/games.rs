@@ -17,10 +17,8 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
     let saved = match saved_rows(path, number) {
         Ok(saved) => saved,
         Err(cause) => {
-            return Ok(Some(format!(
-                "the result of game {number} is not checked: {}",
-                Error::cannot_read(path, cause)
-            )));
+            let error = Error::cannot_read(path, cause);
+            return Ok(Some(format!("the result of game {number} is not checked: {error}")));
         }
     };
     let mut notice = None;
@@ -30,7 +28,7 @@ pub fn check(path: &Path, number: u64, rows: &[u8]) -> Result<Option<String>> {
             notice = Some(format!("game {number} is not whole in a {GAMES}, so its result is not checked"));
             continue;
         };
-        // The score first, since it says most.
+        // The score is compared first, since a difference in it tells the user most.
         let columns = ["score"].into_iter().chain(then.keys().map(String::as_str));
         let mut pairs = columns.filter_map(|column| Some((column, now.get(column)?, then.get(column)?)));
         if let Some((column, now, then)) = pairs.find(|(_, now, then)| !same(now, then)) {
