@@ -18,7 +18,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.gl
 
 # These build, install or measure for minutes, so only their files are looked for.
 NOT_RUN = re.compile(
-    r"(scripts/(test|test-libraries|install|package|other-systems)|benches/run|pip install|cargo install|cargo run .*--example tune)\b"
+    r"(scripts/(test|test-libraries|install|package|other-systems)|benches/run|(pipx?|uv tool|cargo) install"
+    r"|cargo run .*--example tune)\b"
 )
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n", re.M | re.S)
 

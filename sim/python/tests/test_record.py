@@ -56,6 +56,13 @@ def test_a_data_set_holds_a_tournaments_decisions(name, rules, encoding, tmp_pat
     assert (label["values"]["illegal"], len(label["values"]["units"])) == ("-inf", len(label["agents"]))
 
 
+def test_the_unit_of_values_follows_the_agent_and_not_its_label(tmp_path):
+    agents = ["mc:label=a,worlds=2", "mc:label=b,worlds=2,goal=win", "learned:label=mc", "random"]
+    saladsim.record("tricks", *agents, hand="no_kings", games=4, seed=1, out=tmp_path / "data")
+    units = json.loads(safe_open(tmp_path / "data", "np").metadata()["salad_record"])["values"]["units"]
+    assert [unit[:10] for unit in units] == ["minus the ", "the chance", "logit", "1 for the "]
+
+
 def test_the_command_writes_the_same_bytes_on_any_threads(tmp_path):
     saladsim.record("master", "learned", games=30, seed=1, threads=1, out=tmp_path / "a", observe="features")
     line = "salad record master learned --games 30 --seed 1 --threads 3 --observe features --out b --json"

@@ -33,6 +33,8 @@ pub fn unsuited_model(refusal: &Error) -> Option<String> {
 #[derive(Clone)]
 pub struct Entrant<G: Game> {
     pub label: String,
+    /// The agent as the user wrote it, such as `mc:worlds=64`.
+    pub text: String,
     /// The agent's own knowledge of food, which overrides the run's.
     pub knowledge: Option<Knowledge>,
     /// The points that are added to the agent's total, in whichever seat it sits.
@@ -149,7 +151,8 @@ impl<G: SimGame> Entrant<G> {
 
         spec.finish().map_err(in_agent)?;
         assets.agent_versions.extend(version.map(|version| (label.clone(), version)));
-        Ok(Self { label, knowledge, handicap, memory, observes, models, any_rules, uses_heuristic, build })
+        let text = text.to_owned();
+        Ok(Self { label, text, knowledge, handicap, memory, observes, models, any_rules, uses_heuristic, build })
     }
 
     /// Refuses a game that one of the agent's models was not trained for. If the user or the config allows other rules,

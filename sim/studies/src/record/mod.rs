@@ -13,6 +13,7 @@ use salad_agents::internal::Tensor;
 use salad_base::{Error, Result, Subject, require};
 use salad_play::environment::check_tensor;
 use salad_play::games::{SimGame, for_game};
+use salad_play::spec::Spec;
 use salad_runs::config::{Command, Config};
 use salad_runs::plan::cell::Cell;
 use salad_runs::plan::description::describe;
@@ -149,12 +150,14 @@ fn write(
     Ok(Recorded { out: file.path, ..so_far })
 }
 
-/// The unit of the values that an agent gives to moves. `label` is the agent's name with any options, such as
-/// `mc:worlds=64`.
-fn unit_of_values<G: SimGame>(game: &G, label: &str) -> &'static str {
-    match label.split(':').next() {
-        Some("mc" | "ismcts" | "cheater") => game.value_unit(),
-        Some("learned") => "logit",
+/// The unit of the values that an agent gives to moves. `agent` is written as users write it, such as `mc:worlds=64`.
+fn unit_of_values<G: SimGame>(game: &G, agent: &str) -> &'static str {
+    let spec = Spec::parse(agent).ok();
+    match spec.map(|spec| (spec.name, spec.get("goal"))) {
+        Some(("mc" | "ismcts" | "cheater", Some("win"))) => "the chance of winning the game",
+        Some(("mc" | "ismcts" | "cheater", Some("avoid_last"))) => "minus the chance of coming last",
+        Some(("mc" | "ismcts" | "cheater", _)) => game.value_unit(),
+        Some(("learned", _)) => "logit",
         _ => "1 for the move that was made, and 0 for the others",
     }
 }
@@ -175,7 +178,7 @@ fn label<G: SimGame>(cell: &Cell<G>, recorded: &Recorded) -> serde_json::Value {
         "values": {
             "better": "higher",
             "illegal": "-inf",
-            "units": cell.entrants.iter().map(|entrant| unit_of_values(&cell.game, &entrant.label)).collect_vec(),
+            "units": cell.entrants.iter().map(|entrant| unit_of_values(&cell.game, &entrant.text)).collect_vec(),
         },
         "parts": cell.game.layout_in(encoding),
         "actions": (0..G::actions_in(encoding)).map(G::action_name).collect_vec(),

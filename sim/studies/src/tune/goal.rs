@@ -94,7 +94,8 @@ impl TuningGoal {
             "now" => WantedValue::Now,
             "equal" if relation == Relation::Near => WantedValue::Equal,
             number => WantedValue::Number(
-                parse_number(number).map_err(|error| error.and(", nor now, nor in a target, equal"))?,
+                parse_number(number)
+                    .map_err(|error| error.and("; a value may also be `now`, or in a target `equal`"))?,
             ),
         };
         let figure = figure.trim().to_lowercase();
