@@ -7,8 +7,7 @@ from harness import header, row, tournament, verdict
 from strength import YARDSTICK, interval, milliseconds, minus, shown
 
 SMALL = "learned:size=small"
-# Models of earlier releases are fixed opponents, which no later model of `tricks` is trained against.
-FIRST = "learned:model=agents/models/tricks.safetensors"
+# A fixed opponent, which no later model of `tricks` is trained against.
 EARLIER = "learned:model=agents/models/tricks-large-1.safetensors"
 SEARCH = "mc:policy=learned"
 PAR = 221.25

@@ -5,7 +5,6 @@ import os
 import secrets
 from pathlib import Path
 
-import gains
 import learning
 import presets
 import release
@@ -18,7 +17,6 @@ import web_table
 
 GROUPS = [
     "speed",
-    "gains",
     "strength",
     "presets",
     "learned",
@@ -48,7 +46,7 @@ if __name__ == "__main__":
         "--rounds",
         type=int,
         default=9,
-        help="speed, gains, presets and release: how often each figure is timed; check: how many seeds",
+        help="speed, presets and release: how often each figure is timed; check: how many seeds",
     )
     parser.add_argument("--games", type=int, default=4000, help="against the yardstick; other counts follow it")
     parser.add_argument(
@@ -61,8 +59,6 @@ if __name__ == "__main__":
         parser.error(f"{options.group} has no part called {options.only}")
     if options.group == "speed":
         speed.report(options.rounds)
-    elif options.group == "gains":
-        gains.report(Path(os.environ["RELEASE_BUILD"]).resolve(), options.rounds)
     elif options.group == "strength":
         strength.report(options.games, options.seed)
     elif options.group == "presets":

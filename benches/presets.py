@@ -40,7 +40,7 @@ def picks(seed: int) -> None:
 
 
 def competence() -> None:
-    for agent in ["heuristic", "large"]:
+    for agent in ["heuristic", "small", "large"]:
         print(f"\n{agent}", flush=True)
         subprocess.run([BUILD / "competence", agent], check=True)
 

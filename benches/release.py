@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import gains
-from harness import BUILD, ROOT, command, header, row, verdict
+from harness import BUILD, ROOT, command, header, row, tournament, verdict
 from speed import ours, program
 
 PARTS = ["time", "instructions", "gains", "commands"]
@@ -30,17 +29,18 @@ TABLES = [
     ("tricks ismcts heuristic --no-csv", "8", "4"),
     ("tricks learned heuristic --no-csv", "400", "80"),
 ]
-# The tables that people run most, which must be faster than the release.
-GAINS: list[gains.Table] = [
-    ("solo naive --knowledge people", None, 30_000, 8.0),
-    ("master naive --knowledge people", None, 6000, 12.0),
-    ("solo heuristic --knowledge people", None, 100_000, 2.5),
-    ("master heuristic --knowledge people", None, 30_000, 2.5),
-    ("master heuristic --knowledge casual --set talk=true", None, 100_000, 2.5),
-    ("tricks heuristic:mistakes=0.2 heuristic", None, 30_000, 3.0),
-    ("tricks random", None, 150_000, 1.4),
-    ("tricks learned", None, 200, 3.0),
-    ("tricks learned:size=small", None, 1000, 2.5),
+# The tables that people run most. Each has its fewest games for a timing, and how many times as fast as the release it
+# should be.
+GAINS = [
+    ("solo naive --knowledge people", 30_000, 8.0),
+    ("master naive --knowledge people", 6000, 12.0),
+    ("solo heuristic --knowledge people", 100_000, 2.5),
+    ("master heuristic --knowledge people", 30_000, 2.5),
+    ("master heuristic --knowledge casual --set talk=true", 100_000, 2.5),
+    ("tricks heuristic:mistakes=0.2 heuristic", 30_000, 3.0),
+    ("tricks random", 150_000, 1.4),
+    ("tricks learned", 200, 3.0),
+    ("tricks learned:size=small", 1000, 2.5),
 ]
 # Each command in each game, with no flags but those that it needs. It plays its default agents and number of games, and
 # writes its default figures and files.
@@ -81,6 +81,26 @@ def same_speed(release: Path, rounds: int) -> None:
     for name, figure in figures.items():
         ratio = speed_ratio(rounds, figure(build=release), figure(build=BUILD))
         row(f"`{name}`", f"{ratio:.3f}", verdict(ratio >= 1 - TOLERANCE))
+
+
+def games_a_second(build: Path, table: str, games: int, seed: int) -> float:
+    run = tournament(*f"{table} --games {games} --seed {seed} --threads 1 --no-csv".split(), build=build)
+    return float(run.summary["games"]) / run.seconds
+
+
+def gains(release: Path, rounds: int) -> None:
+    header("One thread", "Games a second", "The release's", "Times the release", "Target", "")
+    for table, fewest, target in GAINS:
+        # A timing takes about half a second, so that both of a pair meet the same load on the machine, and so that the
+        # start of the process weighs alike in each.
+        games = {build: max(fewest, round(games_a_second(build, table, fewest, 0) / 2)) for build in [release, BUILD]}
+        timings = []
+        for seed in range(rounds):
+            order = [BUILD, release] if seed % 2 else [release, BUILD]
+            speeds = {build: games_a_second(build, table, games[build], seed) for build in order}
+            timings.append((speeds[BUILD], speeds[release], speeds[BUILD] / speeds[release]))
+        now, then, ratio = map(median, zip(*timings, strict=True))
+        row(f"`{table}`", f"{now:,.0f}", f"{then:,.0f}", f"{ratio:.2f}", f"{target:g}", verdict(ratio >= target))
 
 
 def instructions(build: Path, line: str) -> int:
@@ -132,6 +152,6 @@ def report(release: Path, rounds: int, only: str | None) -> None:
     if only in [None, "instructions"]:
         same_instructions(release)
     if only in [None, "gains"]:
-        gains.report(release, rounds, GAINS)
+        gains(release, rounds)
     if only in [None, "commands"]:
         commands(release, rounds)

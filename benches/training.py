@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness import BUILD, ROOT, header, row, verdict
-from learning import FIRST, PAR, results
+from learning import PAR, results
 from strength import interval, minus, shown
 
-EXPLOITED = ["heuristic", FIRST, "learned"]
+EXPLOITED = ["heuristic", "learned"]
 # This tree gets this many times less time to train than the release does. The target is 3.
 SOONER = 5
 

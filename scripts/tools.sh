@@ -3,8 +3,7 @@
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/salad"
 TORCH=libtorch-2.15.0
 
-# The commits whose speed the benchmarks compare with: the first release, and the latest.
-FIRST_RELEASE=d10ab221f8f482233d765d1a5577adf86d46e26c
+# The latest release, whose speed the benchmarks compare with.
 RELEASE=93128693baf5d233d0b8e92019d0eaf0e2e725d6
 
 need_rust() {

@@ -42,6 +42,10 @@ def commands(page):
     return found + [(command, None) for command in re.findall(r"\| `(salad [^`]*)` \|", text)]
 
 
+def name_of(page):
+    return f"{page.parent.name}/{page.name}"
+
+
 def small(command):
     if " resume " in command:
         return re.sub(r"--games \S+", "--games 16", command)
@@ -84,8 +88,11 @@ def clone(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=name_of)
 def test_commands_run_and_print_what_the_page_shows(page, clone):
+    # A TOML block whose first line names a file is one that the reader is told to save.
+    for name, content in re.findall(r"^```toml\n# (\S+\.toml)\n(.*?)^```", page.read_text(), re.M | re.S):
+        (clone / name).write_text(content)
     for command, shown in commands(page):
         if NOT_RUN.match(command):
             assert all((ROOT / word).exists() for word in shlex.split(command) if re.match(r"\w+/", word))
@@ -108,9 +115,7 @@ def test_commands_run_and_print_what_the_page_shows(page, clone):
         )
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if "```python" in page.read_text()], ids=name_of)
 def test_python_examples_run(page, clone):
     for kind, code in BLOCK.findall(page.read_text()):
         if kind == "python":

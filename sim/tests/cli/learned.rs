@@ -79,14 +79,17 @@ fn advice_comes_from_the_strongest_judge_unless_another_is_named() {
         sandbox.exits(0, &format!("tournament {game} --games 1 --seed 1 --out {run}"));
         let [usual, heuristic, learned] = ["", "--policy heuristic", "--policy learned"]
             .map(|flags| sandbox.exits(0, &format!("replay {run} 0 --explain --worlds 4 {flags}")).0);
-        assert!(heuristic.contains("by mc over 4 worlds") && learned.contains("by mc:policy=learned over 4 worlds"));
-        assert_ne!(learned.replace(":policy=learned", ""), heuristic);
+        assert!(
+            heuristic.contains("4 endings simulated by heuristic")
+                && learned.contains("4 endings simulated by learned")
+        );
+        assert_ne!(learned.replace("by learned", "by heuristic"), heuristic);
         assert_eq!(usual, if *game == "solo" { heuristic } else { learned });
     }
     assert!(sandbox.exits(2, "replay 0 0 --policy learned").1.contains("--policy is for --explain"));
 
     sandbox.exits(0, "tournament tricks --hand all --set slough=6 --games 1 --out house");
-    assert!(sandbox.exits(0, "replay house 0 --explain --worlds 4").0.contains("by mc over 4 worlds"));
+    assert!(sandbox.exits(0, "replay house 0 --explain --worlds 4").0.contains("simulated by heuristic"));
     assert!(sandbox.refuses("replay house 0 --explain --policy learned").contains("Use --policy heuristic"));
 }
 

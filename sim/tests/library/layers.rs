@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const ORDER: &[(&str, &[&str])] = &[
     ("tables", &["decks", "profiles"]),
     ("play", &["spec", "games", "environment", "bots", "roster", "compiled", "session"]),
-    ("runs", &["config", "migrate", "plan", "aggregate", "executor", "store", "run"]),
+    ("runs", &["config", "migrate", "plan", "aggregate", "store", "executor", "run"]),
     ("studies", &["fit", "record", "training", "experiment", "competence", "strategy", "tune", "check", "benchmark"]),
     ("app", &["document", "report", "serve", "cli"]),
 ];

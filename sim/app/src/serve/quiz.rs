@@ -85,6 +85,7 @@ pub(super) fn mark(deck: &Deck, fields: &FormFields) -> Result<Markup> {
     let profile = profiles::completed("me.toml", [(nutrient, fit.figures.clone())])?;
     Ok(html! {
         p.status.urgent { (grade.verdict(fit.guesses)) }
+        p { "The levels are blind, novice, casual, keen, expert and perfect. On average, people score about as a novice does." }
         p { (grade.reasons()) }
         @if let Some(newcomer) = solo.first() {
             table.sheet {
@@ -102,7 +103,7 @@ pub(super) fn mark(deck: &Deck, fields: &FormFields) -> Result<Markup> {
                 tr { th scope="row" { (food.name) } td { (amount(value, nutrient)) } td { (amount(food.value(nutrient), nutrient)) } }
             }
         }
-        details { summary { "Your profile. Save it as me.toml, for --knowledge" } pre { (profiles::to_toml(&profile)) } }
+        details { summary { "Your profile, for the command line" } p { "Save this text as me.toml, and give that file to the flag " code { "--knowledge" } "." } pre { (profiles::to_toml(&profile)) } }
         p.actions { a.button href=(format!("quiz?nutrient={nutrient}")) { "Another quiz" } }
     })
 }

@@ -51,6 +51,11 @@ impl Judge {
         self.is_usual
     }
 
+    /// The name of the agent that plays the simulated endings.
+    pub(super) fn policy(&self) -> &'static str {
+        if self.models.is_some() { "learned" } else { "heuristic" }
+    }
+
     const HEURISTIC: Self = Self { models: None, worlds: 32_768, worlds_in_game: 1024, is_usual: true };
 
     fn learned<G: SimGame>(game: &G) -> Result<Self> {

@@ -16,7 +16,7 @@ use crate::games::narration::{Lines, Voice, counted, mover};
 
 /// Says which search found the values of moves. `name` is what those values measure.
 pub fn legend(name: &str, judge: &Judge) -> String {
-    format!("{name}, by {judge} over {} worlds (simulated endings)", grouped(judge.worlds().into()))
+    format!("{name}, from {} endings simulated by {}", grouped(judge.worlds().into()), judge.policy())
 }
 
 /// A heading, and a line for each move. `intervals` adds each value's confidence interval.
@@ -77,10 +77,10 @@ pub fn explanation<G: SimGame>(game: &G, state: &G::State, values: &[(Move, f32)
     format!("    {seat}: {}", values.join(if G::MOVES_A_LINE == 1 { " | " } else { "  " }))
 }
 
-pub fn review<G: SimGame>(game: &G, review: &Review, lessons: &[Lesson<G>], judge: &Judge, voice: Voice) -> Lines {
+pub fn review<G: SimGame>(game: &G, review: &Review, lessons: &[Lesson<G>], voice: Voice) -> Lines {
     let basis = if G::FACTS.has_food { "what you could see and the foods' true values" } else { "what you could see" };
     let decisions = counted(review.decisions.len(), "decision");
-    let mut lines = vec![voice.bold(format!("Review of your {decisions}, by {judge}, from {basis}"))];
+    let mut lines = vec![voice.bold(format!("Review of your {decisions}, from {basis}"))];
     lines.extend(totals::<G>(review));
     for (place, own) in lessons.iter().enumerate() {
         lines.push(format!("{}. {}", place + 1, game.moment(&own.decision.state, voice)));

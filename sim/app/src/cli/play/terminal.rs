@@ -212,7 +212,7 @@ impl<'a, G: SimGame> Terminal<'a, G> {
         let (lessons, _) = session.lessons(*person, &review, self.cell.level, judge)?;
         if !review.decisions.is_empty() {
             say([""])?;
-            say(words::review(&self.cell.game, &review, &lessons, judge, self.voice))?;
+            say(words::review(&self.cell.game, &review, &lessons, self.voice))?;
         }
         if G::FACTS.has_food && !lessons.is_empty() {
             let level = self.cell.level;

@@ -31,7 +31,7 @@ impl Board for Solo {
                 p { (counted(view.pile(), "food")) " left to draw." }
             }
             div.felt {
-                h2 { "The row" @if let Some(nutrient) = nutrient { ", from least " (nutrient) " to most" } }
+                h2 { "The row" @if let Some(nutrient) = nutrient { ", by " (nutrient) " from least to most" } }
                 div.cards.brief[nutrient.is_some()] {
                     @for (place, food) in view.row().enumerate() {
                         (gap(place))
