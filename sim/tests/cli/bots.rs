@@ -25,7 +25,7 @@ fn record(line: &str) -> (Sandbox, Vec<Value>) {
     );
     let requests = sandbox.log("requests");
     assert!(requests.iter().all(|request| request["protocol"] == 1 && request["legal"].as_array().unwrap().len() > 1));
-    assert_eq!(sandbox.read("starts"), "started\n", "one program for each worker");
+    assert_eq!(sandbox.read("starts").trim_end(), "started", "one program for each worker");
     (sandbox, requests)
 }
 
@@ -131,6 +131,15 @@ fn food_requests_show_values_only_where_the_seat_may_see_them() {
     assert_eq!((&legal(&requests, "nutrient")[3], legal(&requests, "gap")), (&json!("fiber"), json!(["0", "1"])));
 }
 
+#[cfg(windows)]
+fn is_running(pid: &str) -> bool {
+    // A process that has gone cannot be opened, or else can be waited for at once.
+    let ask = format!("from _winapi import *; print(WaitForSingleObject(OpenProcess(SYNCHRONIZE, 0, {pid}), 1000))");
+    const WAIT_TIMEOUT: &[u8] = b"258";
+    std::process::Command::new("python3").args(["-c", &ask]).output().unwrap().stdout.trim_ascii() == WAIT_TIMEOUT
+}
+
+#[cfg(unix)]
 fn is_running(pid: &str) -> bool {
     let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
     state.trim_ascii().first().is_some_and(|&state| state != b'Z')
@@ -139,7 +148,7 @@ fn is_running(pid: &str) -> bool {
 #[test]
 fn a_failing_bot_stops_the_run_and_keeps_the_finished_games() {
     for (fault, timeout, expected) in [
-        ("raise ValueError('my own bug')", 30, "stopped without answering (exit status: 1)"),
+        ("raise ValueError('my own bug')", 30, "stopped without answering (exit "),
         ("time.sleep(600)", 3, "no answer within timeout=3"),
         ("print('ZZ', flush=True)", 30, "answered \"ZZ\", which is not legal"),
         ("while True: print('x' * 9999, end='')", 30, "flooded"),
@@ -149,7 +158,7 @@ fn a_failing_bot_stops_the_run_and_keeps_the_finished_games() {
         let sandbox = Sandbox::new();
         let bot = format!(
             "import json, os, subprocess, sys, time
-helper = subprocess.Popen(['sleep', '600'], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+helper = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 with open('pids', 'w') as pids: print(os.getpid(), helper.pid, file=pids)
 for count, line in enumerate(sys.stdin):
     move = json.loads(line)['legal'][0]
@@ -236,6 +245,7 @@ fn no_process_sees_a_deal_twice_unless_it_is_shared_and_marked() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn past_the_limit_processes_are_replaced_and_still_see_no_deal_twice() {
     let sandbox = Sandbox::new();

@@ -31,6 +31,8 @@ fn a_flaw_of_each_topic_is_found_and_its_cure_works() {
         let finding = agreed(&verdict, &topic, item).unwrap_or_else(|| panic!("{topic}: {verdict:#}"));
         assert_eq!(finding["cure"].is_object(), case.get("incurable").is_none(), "{finding:#}");
         if let Some(flags) = finding["cure"]["flags"].as_str() {
+            // A path of Windows must not lose its backslashes when the sandbox splits the line.
+            let flags = flags.replace('\\', "/");
             // A second `--deck` is refused, so the cure's deck takes the place of the first.
             let line = if flags.starts_with("--deck") {
                 line.split(' ').filter(|word| !word.starts_with("--deck=")).join(" ")

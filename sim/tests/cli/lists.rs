@@ -43,7 +43,7 @@ fn the_agents_have_the_options_and_defaults_that_are_listed() {
     };
     for agent in choices("tournament tricks nobody") {
         assert!(page.contains(&format!("\n  {agent} ")), "{agent}");
-        let rest = if agent == "exec" { ",cmd=cargo" } else { "" };
+        let rest = if agent == "exec" { ",cmd=python3" } else { "" };
         for game in if agent == "naive" { ["master", "solo"] } else { ["tricks", "master"] } {
             for option in choices(&format!("tournament {game} {agent}:none=1{rest}")) {
                 assert!(page.contains(&format!("  {option}  ")), "{agent}:{option}");

@@ -183,7 +183,7 @@ fn a_profile_that_cannot_be_played_is_refused() {
     sandbox.write("b/club.toml", CLUB.replace("0.8", "0.7"));
     for (line, expected) in [
         ("solo --knowledge a/club.toml,b/club.toml", "two different profiles have the name club.toml"),
-        ("solo --knowledge a/clubs.toml", "did you mean a/club.toml"),
+        ("solo --knowledge a/clubs.toml", &format!("did you mean a{}club.toml", std::path::MAIN_SEPARATOR)[..]),
         ("solo --knowledge a/club", "the .toml file of a profile"),
         ("solo --knowledge peeple", "did you mean \"people\""),
         ("tournament tricks --knowledge a/club.toml", "for master and solo"),
