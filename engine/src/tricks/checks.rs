@@ -139,17 +139,17 @@ fn check_nothing_is_missing(rules: &Rules, players: usize) -> Result<(), Error> 
     let seated = rules.removed.contains_key(&Players(players));
     if !seated {
         let over = 52 * rules.deck_count.get(&Players(players)).map_or(1, |&decks| decks.clamp(1, 2)) % players;
-        let twos: Vec<String> = Cards::of_rank(Rank::Two)
-            .iter()
-            .filter(|&two| Some(two) != rules.opening_lead)
-            .take(over)
-            .map(|card| format!("\"{card}\""))
-            .collect();
-        let example = if twos.len() == over { format!(", such as [{}]", twos.join(", ")) } else { String::new() };
+        // The example is of the lowest cards that neither cost points nor lead the first trick.
+        let counted = |card: Card| rules.points.keys().filter_map(|own| own.cards()).any(|cards| cards.contains(card));
+        let lowest = [Rank::Two, Rank::Three].into_iter().flat_map(|rank| Cards::of_rank(rank).iter());
+        let spare = lowest.filter(|&card| Some(card) != rules.opening_lead && !counted(card));
+        let spare: Vec<String> = spare.take(over).map(|card| format!("\"{card}\"")).collect();
+        let example = if spare.len() == over { format!(", such as [{}]", spare.join(",")) } else { String::new() };
         missing.push(("removed", format!("{no_seats}. Set removed.{players} to the cards to leave out{example}")));
     }
     if !players.is_multiple_of(2) && rules.slough_to.contains(&Direction::Across) {
-        missing.push(("slough_to", format!("slough_to: no seat is across at a table of {players}")));
+        let cure = r#"Set slough_to to a list without it, such as ["left","right","none"]"#;
+        missing.push(("slough_to", format!("slough_to: no seat is across at a table of {players}. {cure}")));
     }
     let places = rules.places.get(&Players(players)).map_or(0, Vec::len);
     if places != players && rules.hands.iter().any(|hand| hand.name == SOLITAIRE) {

@@ -142,6 +142,18 @@ fn a_person_sees_no_simultaneous_play_before_their_own() {
 }
 
 #[test]
+fn the_flags_that_messages_suggest_work_even_without_their_quotes() {
+    let sandbox = Sandbox::new();
+    let line = "tournament --preset hearts --players 5 --games 5 --seed 1 --set points.JD=-10";
+    // The sandbox takes these quotes away, as a shell does.
+    let line = format!(r#"{line} --set removed.5=["2D","2S"] --set slough_to=["left","right","none"]"#);
+    let said = sandbox.exits(0, &format!("{line} --out uncounted")).1;
+    let flag = said.split_once("To count it in the hand hearts, add ").unwrap().1.lines().next().unwrap();
+    assert!(!sandbox.exits(0, &format!("{line} {flag} --out counted")).1.contains("changes nothing"));
+    assert_ne!(sandbox.rows("counted"), sandbox.rows("uncounted"));
+}
+
+#[test]
 fn rules_that_cannot_be_played_are_refused_with_the_cause() {
     let sandbox = Sandbox::new();
     for (rules, expected) in [
@@ -181,7 +193,7 @@ fn rules_that_cannot_be_played_are_refused_with_the_cause() {
             "tricks --preset hearts --set 'hands.hearts.counts=[\"hearts\",\"QS\",\"trick\"]' --set points.trick=-20 --set moon=none",
             "no total can reach",
         ),
-        ("tricks --preset hearts --players 3", "such as [\"2D\"]. Also, slough_to: no seat is across"),
+        ("tricks --preset hearts --players 5", "such as [\"2D\",\"2S\"]. Also, slough_to: no seat is across"),
         ("tricks --set deck_count.8=1 --players 8", "with deck_count.8 = 1"),
         ("tricks --set deck_count.4=3", "1 or 2 decks"),
         ("tricks --set preset=hearts", "--preset"),

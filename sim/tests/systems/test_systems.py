@@ -95,7 +95,7 @@ def test_a_stopped_run_resumes_and_reports(stop):
     assert_same("games.csv", "log.jsonl")
     run(OTHER, "report other")
     assert "heuristic comes first" in Path("other/report.html").read_text()
-    assert run(OTHER, "replay other 7") == run(OWN, "replay own 7")
+    assert run(OTHER, "replay other 7") == run(OWN, "replay other 7")
 
 
 def test_a_playtest_is_saved_and_goes_on_after_a_torn_line():
@@ -129,13 +129,13 @@ def test_an_outside_bot_plays_and_ctrl_c_ends_it():
 
 
 def test_a_data_set_is_saved_again_and_again():
-    line = "record tricks heuristic --seed 1 --games 40 --out"
-    child = start(f"{line.replace('40', '20k')} long.safetensors", "long.safetensors")
+    line = "record tricks mc:worlds=16 heuristic --seed 1 --games {} --out"
+    child = start(f"{line.format(1000)} long.safetensors", "long.safetensors")
     child.send_signal(signal.SIGINT)
     said = child.communicate(timeout=120)[1].decode()
     assert child.returncode == INTERRUPTED and os.listdir() == ["long.safetensors"], said
     for name, salad in [("other", OTHER), ("own", OWN)]:
-        run(salad, f"{line} {name}/data.safetensors")
+        run(salad, f"{line.format(8)} {name}/data.safetensors")
     assert_same("data.safetensors")
 
 

@@ -20,6 +20,7 @@ mod replay;
 mod screen;
 #[cfg(feature = "serve")]
 mod serve;
+mod signals;
 mod train;
 
 use std::ffi::OsString;
@@ -48,7 +49,7 @@ const OPEN_FILES: u64 = 4096;
 
 /// Runs the command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    Stop::survive_size_limit();
+    signals::survive_size_limit();
     // macOS allows 256 open files until a program asks for more, which is too few for outside bots or a web table.
     let _ = rlimit::increase_nofile_limit(OPEN_FILES);
     // The main thread's stack is only 1 MB on Windows, so the command gets a thread with the 8 MB of other systems.

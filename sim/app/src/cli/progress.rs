@@ -12,16 +12,15 @@ use salad_base::text::{counted, grouped};
 use salad_runs::run::{Progress, Run, Watch};
 use salad_stats::summary::Summary;
 use salad_studies::experiment::StudyStage;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::signals::{Reaction, on_stop, survive_size_limit};
 use super::tell;
 
 /// Records whether the user has pressed Ctrl-C, or the system has asked the program to terminate.
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// Starts to listen. A hang-up keeps its usual effect, so that `nohup` works. If a handler cannot be set, the signal ends the
-    /// program at once, and the last checkpoint still stands.
+    /// Starts to listen.
     pub fn listen() -> Self {
         Self::listen_with(Arc::default())
     }
@@ -39,24 +38,14 @@ impl Stop {
     /// Returns a flag that starts as `set`. A signal that comes while the flag is set ends the program.
     fn leave_when(set: bool) -> Arc<AtomicBool> {
         let flag = Arc::new(AtomicBool::new(set));
-        for number in [SIGINT, SIGTERM] {
-            let _ = signal_hook::flag::register_conditional_shutdown(number, super::INTERRUPTED.into(), flag.clone());
-        }
+        on_stop(Reaction::LeaveIfSet, &flag);
         flag
     }
 
     fn listen_with(heard: Arc<AtomicBool>) -> Self {
-        for number in [SIGINT, SIGTERM] {
-            let _ = signal_hook::flag::register(number, heard.clone());
-        }
-        Self::survive_size_limit();
+        on_stop(Reaction::Set, &heard);
+        survive_size_limit();
         Self(heard)
-    }
-
-    /// Makes a file that outgrows the system's limit fail like one on a full disk, with a message.
-    pub(super) fn survive_size_limit() {
-        #[cfg(unix)]
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     }
 
     /// Whether a signal to stop has come.

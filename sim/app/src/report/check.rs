@@ -34,7 +34,7 @@ pub(crate) fn document(facts: &Facts, verdict: &Verdict) -> Document {
         flaws => counted(flaws, "flaw"),
     };
     let method = format!(
-        "{}, seed {}. Brackets hold 95% intervals, and those of the topics are widened to hold all at once.",
+        "{}, seed {}. Brackets hold 95% intervals. Those of the topics are wider, to allow for how many are tested.",
         counted(verdict.games, "game"),
         verdict.seed
     );
@@ -160,13 +160,20 @@ impl Page<'_> {
                 Some(own) => Entry::Estimate(rate(Some(own.value), own.ci)),
                 None => Entry::number("-"),
             });
+            let side = Topic::named(&answer.topic).map_or("", Topic::flawed_side);
             let words =
-                [Entry::words(item_name(answer)), Entry::words(outcome), Entry::number(brief(true, answer.threshold))];
+                [item_name(answer), outcome.into(), side.to_owned() + &brief(true, answer.threshold)].map(Entry::words);
             row(format!("{}{}", answer.topic, self.at(&[answer.table])), words.into_iter().chain(values))
         });
-        let table = DataTable::new(["topic", "item", "verdict", "threshold"].into_iter().chain(voters.clone()), rows);
+        let table = DataTable::new(["topic", "item", "verdict", "flawed if"].into_iter().chain(voters.clone()), rows);
         let section = Section::new("Each topic, as each player shows it");
-        if self.has_several_tables { section.details(table) } else { section.table(table) }
+        if self.has_several_tables {
+            return section.details(table);
+        }
+        section.table(table).say(
+            "For luck and simple_strategy, the figure is how often a player finishes ahead of a random or a simple one. \
+             Higher is better, and one player above the line is enough.",
+        )
     }
 
     /// Each player's value for a finding, and with its cure.

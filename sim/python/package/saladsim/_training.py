@@ -18,7 +18,7 @@ from ._options import as_json, refuse_run_keys
 TRAINER = "salad-train"
 # The trainer is compiled against exactly this version, which the extra `train` in pyproject.toml installs.
 TORCH = "2.15.0"
-INSTALL = 'pip install "saladsim[train]"'
+INSTALL = 'pip install "saladsim[train]". With uv tool or pipx, install the wheel again as "WHEEL[train]"'
 LIBRARY_PATH = {"darwin": "DYLD_LIBRARY_PATH", "win32": "PATH"}.get(sys.platform, "LD_LIBRARY_PATH")
 BAD_INPUT = 2
 

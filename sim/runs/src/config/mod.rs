@@ -414,7 +414,7 @@ impl Config {
     pub fn set_by(self, flag: &str, key: &str, value: &str) -> Result<Self> {
         let key = key.trim();
         let value = value.trim();
-        let parsed = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
+        let parsed = rules::typed_value(value);
         Ok(match key {
             // These two are rule keys and flags alike.
             "deck" => self.deck(parsed.as_str().unwrap_or(value)),

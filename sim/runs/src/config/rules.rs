@@ -139,6 +139,16 @@ impl Change {
     }
 }
 
+/// A value as it is typed after `--set KEY=`. It is TOML, except that a word needs no quotes, by itself or in a list
+/// such as `[2D,2S]`. A shell takes such quotes away.
+pub(super) fn typed_value(text: &str) -> Value {
+    let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    text.parse().unwrap_or_else(|_| match list.filter(|items| !items.contains(['[', '{'])) {
+        Some(items) => items.split(',').map(|item| typed_value(item.trim())).collect_vec().into(),
+        None => text.into(),
+    })
+}
+
 fn name_of(item: &Value) -> Option<&str> {
     item.get("name")?.as_str()
 }

@@ -245,6 +245,15 @@ pub(super) const DEAD_OBJECTIVE: Topic = Topic {
 };
 
 impl Topic {
+    /// The words that go before the threshold to say when the game is flawed, as in "under 60%".
+    pub fn flawed_side(&self) -> &'static str {
+        match self.flawed {
+            Side::Above => "over ",
+            Side::Below => "under ",
+            Side::Outside => "beyond ±",
+        }
+    }
+
     /// `None` for a topic that a later version wrote.
     pub fn named(name: &str) -> Option<&'static Self> {
         TOPICS.into_iter().find(|topic| topic.name == name)

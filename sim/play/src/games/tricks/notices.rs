@@ -1,6 +1,8 @@
 //! Notices for rule keys of `tricks` that are valid but change nothing, since a user who sets one has likely made a
 //! mistake.
 
+use itertools::Itertools;
+use salad_base::text::shell_line;
 use salad_base::toml::to_table;
 use salad_engine::internal::{SOLITAIRE, nearest};
 use salad_engine::tricks::{Cards, Direction, Hand, HandRules, Moon, MustTrump, Order, Penalty, Rules, Tricks};
@@ -43,7 +45,7 @@ fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
     let changed = rules.points.iter().filter(move |&(penalty, points)| printed.get(penalty) != Some(points));
     let points = changed.filter_map(move |(&penalty, _)| {
         let why = match counting(penalty).count() {
-            0 => format!("no hand counts {penalty}"),
+            0 => format!("no hand counts {penalty}{}", way_to_count(rules, penalty).unwrap_or_default()),
             _ if counting(penalty).all(|hand| hand.points.contains_key(&penalty)) => {
                 "each hand that counts it has its own".to_owned()
             }
@@ -55,6 +57,13 @@ fn uncounted(rules: &Rules) -> impl Iterator<Item = String> {
     let is_used = move |group: Penalty| counting(group).count() > 0 || discards.clone().any(|&entry| entry == group);
     let groups = rules.groups.keys().filter(move |&&name| !is_used(Penalty::Group(name)));
     points.chain(groups.map(|name| format!("groups.{name} changes nothing, because no hand counts {name}")))
+}
+
+/// A sentence with the flag that would make the first hand of tricks count a penalty.
+fn way_to_count(rules: &Rules, penalty: Penalty) -> Option<String> {
+    let hand = rules.hands.iter().find(|hand| !hand.counts.is_empty())?;
+    let flag = format!("hands.{}.counts=[{},{penalty}]", hand.name, hand.counts.iter().format(","));
+    Some(format!(". To count it in the hand {}, add {}", hand.name, shell_line(&["--set", &flag])))
 }
 
 /// A rule key, whether it is idle (set, but with nothing to act on), and the reason to give if it is.
