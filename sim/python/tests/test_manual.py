@@ -50,7 +50,7 @@ def small(command):
     if " resume " in command:
         return re.sub(r"--games \S+", "--games 16", command)
     if " train " in command:
-        command = re.sub(r" --minutes \S+", "", command) + " --steps 1"
+        command = re.sub(r" --(minutes|steps) \S+", "", command) + " --steps 1"
         if "--resume" in command:
             return command
         return command + (" --games 8" if "--init" in command else " --width 4 --games 8")
