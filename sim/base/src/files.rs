@@ -52,7 +52,7 @@ pub fn write(
     let open = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
     let mut draft = tempfile::Builder::new().prefix(".salad-").make_in(folder_of(path), open)?;
     fill(draft.as_file_mut())?;
-    sync(draft.as_file())?;
+    if_supported(draft.as_file().sync_all())?;
     let mut name = path.to_owned();
     let file = match existing {
         Existing::Replace => {
@@ -91,9 +91,13 @@ pub fn create(path: &Path, content: &[u8]) -> Result<PathBuf> {
 
 /// Waits until a file's content is on the disk, so that it survives a power cut.
 pub fn sync(file: &File) -> io::Result<()> {
+    if_supported(file.sync_data())
+}
+
+/// On macOS a sync asks the drive to empty its cache. A network share cannot do that, which counts as no failure.
+fn if_supported(synced: io::Result<()>) -> io::Result<()> {
     const ENOTSUP_ON_MACOS: i32 = 45;
-    match file.sync_data() {
-        // On macOS this call asks the drive to empty its cache, which a network share cannot do.
+    match synced {
         Err(cause) if cfg!(target_os = "macos") && cause.raw_os_error() == Some(ENOTSUP_ON_MACOS) => Ok(()),
         synced => synced,
     }
@@ -105,7 +109,7 @@ pub fn sync_folder_of(path: &Path) -> io::Result<()> {
     if cfg!(windows) {
         return Ok(());
     }
-    sync(&File::open(folder_of(path))?)
+    if_supported(File::open(folder_of(path))?.sync_all())
 }
 
 /// The folder that holds `path`, which is `.` for a bare file name.
