@@ -7,6 +7,8 @@
 //! interval's half-width in standard errors, from [`student`]. `claims` is how many intervals must hold together: each
 //! is widened by Bonferroni's rule, so that all of them hold in 95% of runs.
 
+use std::cmp::Ordering;
+
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::gamma_lr;
@@ -137,6 +139,12 @@ fn with_few_events(interval: Interval, value: f64, variance: f64, chances: f64, 
     // The skew fades as the number of events grows, so the half-width moves from `skewed` to `plain`.
     let reach = (skewed + (plain - skewed) * events / FEW) / chances;
     hull(interval, [value - reach, value + reach])
+}
+
+/// Orders intervals from the narrowest to the widest. A missing interval comes last.
+pub fn by_width(one: Option<Interval>, other: Option<Interval>) -> Ordering {
+    let width = |interval: Option<Interval>| interval.map_or(f64::MAX, |[low, high]| high - low);
+    width(one).total_cmp(&width(other))
 }
 
 /// The shortest interval that contains both of these.

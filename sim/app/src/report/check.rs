@@ -4,6 +4,7 @@ use itertools::Itertools;
 use salad_base::text::counted;
 use salad_play::games::Facts;
 use salad_play::games::narration::capital;
+use salad_stats::interval::by_width;
 use salad_stats::numbers::{estimate, rate};
 use salad_studies::check::summary::{Answer, Cure, Finding, PanelPlayer, PlayerValue, Verdict};
 use salad_studies::check::topic::{TOPICS, Topic};
@@ -63,8 +64,7 @@ fn range<'a>(values: impl Iterator<Item = &'a PlayerValue>) -> String {
 fn effects(Cure { after, side_effects, .. }: &Cure) -> String {
     let after = after.as_ref().and_then(|after| {
         // A slow player has few fresh deals, so the sentence quotes the player that measured the figure best.
-        let width = |own: &&PlayerValue| own.ci.map_or(f64::MAX, |[low, high]| high - low);
-        let best = after.values.iter().min_by(|a, b| width(a).total_cmp(&width(b)))?;
+        let best = after.values.iter().min_by(|a, b| by_width(a.ci, b.ci))?;
         let item = after.item.as_ref().map(|_| format!(" for {}", item_name(after))).unwrap_or_default();
         let [value, threshold] = [with_interval(rate(Some(best.value), best.ci)), brief(true, after.threshold)];
         Some(format!("On fresh deals, the figure{item} is then {value}, against a threshold of {threshold}."))

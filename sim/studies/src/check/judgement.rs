@@ -4,6 +4,7 @@
 //! finding if its own value lies beyond the threshold too, since a slow player seldom has the games to prove it alone.
 
 use itertools::Itertools;
+use salad_stats::interval::by_width;
 use salad_stats::numbers::rate;
 
 use super::panel::Vote;
@@ -25,8 +26,7 @@ pub(super) fn judge(topic: &Topic, votes: &[Vote], table: usize) -> Option<Judge
     let all = || by_player.iter().flatten().copied();
 
     // Of the players that prove a flaw, the finding quotes the one that has measured it best.
-    let width = |own: &Estimate| own.ci.map_or(f64::MAX, |[low, high]| high - low);
-    let proofs = all().filter(|own| own.is_flawed()).sorted_by(|a, b| width(a).total_cmp(&width(b)));
+    let proofs = all().filter(|own| own.is_flawed()).sorted_by(|a, b| by_width(a.ci, b.ci));
     let findings = proofs.unique_by(|own| &own.item).map(|proof| finding(proof, votes, table));
     let mut findings = findings.filter(|(_, finding)| finding.agreed || !topic.is_about_best_play()).collect_vec();
     // The seats' shares add up, so one unfair seat makes others look unfair. Only the seat furthest out is a finding.
