@@ -30,7 +30,11 @@ const COLUMNS: [Column; 7] = [
         figures: &["comebacks"],
         meaning: "A comeback is a win from last place at halfway. More comebacks give a trailing player more hope.",
     },
-    Column { heading: "lead changes", figures: &["lead_changes"], meaning: "More lead changes mean a closer race." },
+    Column {
+        heading: "lead changes",
+        figures: &["lead_changes"],
+        meaning: "More lead changes mean a more eventful race.",
+    },
     Column {
         heading: "moons",
         figures: &["moons"],

@@ -10,7 +10,7 @@ pub(crate) const COMEBACKS: About = About::share("comebacks", "The winner was la
     .in_sweeps(6)
     .direction("Higher means that a player who falls behind has more hope.");
 pub(crate) const LEAD_CHANGES: About =
-    About::mean("lead_changes", "Lead changes in a game").in_sweeps(14).direction("Higher means a closer race.");
+    About::mean("lead_changes", "Lead changes in a game").in_sweeps(14).direction("Higher means a more eventful race.");
 pub(crate) const HALFWAY_LEADER_WINS: About =
     About { only_in_checks: true, ..About::share("halfway_leader_wins", "The leader at halfway wins") };
 
