@@ -77,10 +77,21 @@ fn the_stand_in_is_the_heuristic_where_no_model_can_play() {
 
 #[test]
 fn results_call_each_preset_by_its_name() {
-    for preset in ["dealers-choice", "barbu", "king", "trex"] {
+    for (preset, title) in [("dealers-choice", "Salad"), ("barbu", "Barbu"), ("king", "King"), ("trex", "Trex")] {
         let sandbox = Sandbox::new();
         let shown = sandbox.exits(0, &format!("tournament tricks random --preset {preset} --games 1 --out run")).0;
         assert!(shown.contains(&format!("Rules: the preset {preset}.")), "{shown}");
+        assert!(shown.starts_with(&format!("{title} tournament")), "{shown}");
         assert!(sandbox.exits(0, "replay run 0").0.contains(&format!("preset = {preset}")));
+    }
+}
+
+#[test]
+fn a_game_keeps_its_title_under_house_rules() {
+    for (rules, title) in [("--preset hearts --set end_at=50", "Hearts"), ("--set end_at=500", "Salad")] {
+        let sandbox = Sandbox::new();
+        sandbox.exits(0, &format!("tournament tricks random {rules} --games 1 --out run"));
+        sandbox.exits(0, "report run");
+        assert!(sandbox.read("run/report.html").contains(&format!("<title>{title} tournament")));
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use salad_base::text::{json, shell_line};
 use salad_base::{ErrorKind, Result};
-use salad_play::games::{Facts, facts};
+use salad_play::games::Facts;
 use salad_runs::config::{Command, Config};
 use salad_runs::run::resume_command;
 use salad_studies::experiment::{Experiment, Halt, Plan, StudyResults, StudyStage};
@@ -43,7 +43,6 @@ fn play<T: Serialize>(
     work: impl FnOnce(Experiment<'_>) -> Result<StudyResults<T>, Halt>,
     document: fn(&Facts, &T) -> Document,
 ) -> Result<u8> {
-    let facts = facts(plan.outline.options.game)?;
     let stop = Stop::listen_once();
     let bar = StageBar::new(&stop);
     let mut watch = |stage: &StudyStage| bar.show(stage);
@@ -73,7 +72,7 @@ fn play<T: Serialize>(
         Command::Check => report::report(&path)?.display().to_string(),
         _ => shell_line(&["salad", "report", &folder]),
     };
-    print_results(config, Some(&path), || json(&finished), || Ok(document(facts, &finished.results)))?;
+    print_results(config, &path, || json(&finished), |facts| document(facts, &finished.results))?;
     tell(&format!("\nFor charts: {charts}"));
     if config.command() == Command::Tune {
         let best = path.join(tune::BEST).display().to_string();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use salad_base::text::{counted, grouped, shell_line};
 use salad_base::{ErrorKind, Result};
+use salad_play::games::Facts;
 use salad_runs::config::{Command, Config};
 use salad_runs::run::{Run, Watch, resume_command};
 use salad_stats::summary::{Summary, Verdict};
@@ -25,12 +26,12 @@ pub(super) fn open_and_run(config: &Config, open: impl FnOnce(&mut Watch<'_>) ->
 /// which rules. Beside JSON, that line goes to standard error.
 pub(super) fn print_results(
     config: &Config,
-    folder: Option<&Path>,
+    folder: &Path,
     json: impl FnOnce() -> String,
-    document: impl FnOnce() -> Result<Document>,
+    document: impl FnOnce(&Facts) -> Document,
 ) -> Result<()> {
-    let mut document = if config.run.json { Document::default() } else { document()? };
-    folder.into_iter().try_for_each(|folder| report::add_setting(&mut document, folder))?;
+    let mut document = if config.run.json { Document::default() } else { document(&report::facts_of(folder)?) };
+    report::add_setting(&mut document, folder)?;
     if !config.run.json {
         return print(&document.text());
     }
@@ -41,7 +42,8 @@ pub(super) fn print_results(
 /// Plays until the run ends or the user stops it, prints the results, and returns the exit status.
 pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u8> {
     note(run.notices());
-    let folder = run.folder().map(|folder| folder.display().to_string()).unwrap_or_default();
+    let path = run.folder().map(Path::to_owned).unwrap_or_default();
+    let folder = path.display().to_string();
     let began = run.progress();
     let most = if config.command() == Command::Compare { "up to " } else { "" };
     let left = began.total - began.games;
@@ -53,12 +55,12 @@ pub(super) fn run_to_end(config: &Config, mut run: Run, stop: &Stop) -> Result<u
 
     let (played, stopped) = progress::play(&mut run, stop);
     let reached = run.progress();
-    let resume = resume_command(folder.as_ref(), config.has_programs());
+    let resume = resume_command(&path, config.has_programs());
     let kept =
         format!("{} of {} are kept. To go on: {resume}", grouped(run.saved_games()), counted(reached.total, "game"));
     match played {
         Ok(summary) => {
-            print_results(config, run.folder(), || summary.to_json(), || report::of_summary(&summary))?;
+            print_results(config, &path, || summary.to_json(), |facts| report::of_summary(facts, &summary))?;
             if matches!(&summary, Summary::Comparison(found) if found.verdict == Verdict::Undecided && !stopped) {
                 tell(&format!("\nTo play on: {resume} --games {}", 10 * reached.games));
             }

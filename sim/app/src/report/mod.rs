@@ -30,11 +30,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use salad_base::files::{read, replace};
 use salad_base::{Cause, Error, Result, Subject, require};
-use salad_play::games::facts;
+use salad_play::games::{Facts, facts};
 use salad_runs::config::Command;
 use salad_runs::config::training::HEURISTIC;
 use salad_runs::config::versions::Versions;
 use salad_runs::migrate;
+use salad_runs::plan::description::game_title;
 use salad_runs::plan::resolved::KeptNotices;
 use salad_runs::run::playtest::judging::complete_verdict;
 use salad_runs::run::resume_command;
@@ -56,6 +57,8 @@ const MAX_BYTES: u64 = 1 << 30;
 struct ReportedOptions {
     command: Command,
     game: String,
+    #[serde(default)]
+    rules: toml::Table,
     #[serde(default)]
     versions: Versions,
     /// In a training run, the agent that the model was evaluated against.
@@ -99,17 +102,23 @@ pub(crate) fn write(run: &Path, title: Option<String>, notes: Vec<String>, chart
     Ok(path)
 }
 
+/// The facts of a stored run's game, with the title that the game has under the run's rules.
+pub(crate) fn facts_of(folder: &Path) -> Result<Facts> {
+    let ReportedOptions { game, rules, .. } = ReportedOptions::read(folder)?;
+    let mut facts = *facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
+    facts.title = game_title(&facts, &rules);
+    Ok(facts)
+}
+
 /// The document of results that have just been played.
-pub(crate) fn of_summary(summary: &Summary) -> Result<Document> {
-    Ok(match summary {
-        Summary::Tournament(results) => tournament::document(facts(&results.game)?, results, &Pools::new()),
-        Summary::Comparison(found) => tournament::comparison(facts(&found.results.game)?, found),
-        Summary::Solo(results) => solo::document(facts("solo")?, results),
-        Summary::Sweep(results) => match results.cells.first() {
-            Some(first) => sweep::document(facts(&first.results.game)?, results),
-            None => Document::default(),
-        },
-    })
+pub(crate) fn of_summary(facts: &Facts, summary: &Summary) -> Document {
+    match summary {
+        Summary::Tournament(results) => tournament::document(facts, results, &Pools::new()),
+        Summary::Comparison(found) => tournament::comparison(facts, found),
+        Summary::Solo(results) => solo::document(facts, results),
+        Summary::Sweep(results) if results.cells.is_empty() => Document::default(),
+        Summary::Sweep(results) => sweep::document(facts, results),
+    }
 }
 
 /// Adds what only the run's folder can tell: the line about who played, and a footnote if they knew food as `people` do.
@@ -123,8 +132,8 @@ pub(crate) fn add_setting(document: &mut Document, folder: &Path) -> Result<()> 
 
 /// The document of a stored run, with its notices and its rules.
 pub(crate) fn of_folder(folder: &Path) -> Result<Document> {
-    let ReportedOptions { command, game, eval_opponent, init, games, .. } = ReportedOptions::read(folder)?;
-    let facts = facts(&game).map_err(|error| error.within(folder.join(OPTIONS).display()))?;
+    let ReportedOptions { command, eval_opponent, init, games, .. } = ReportedOptions::read(folder)?;
+    let facts = &facts_of(folder)?;
     // The rest of the page is still useful when the rules cannot be loaded, as when a deck has been deleted.
     let (lines, pools) = rules::in_force(&folder.join(if command == Command::Tune { BEST } else { OPTIONS }))
         .unwrap_or_else(|error| (vec![format!("The rules cannot be put in words: {error}")], Pools::new()));

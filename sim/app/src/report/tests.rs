@@ -51,7 +51,7 @@ fn document(lines: &[&str], seed: u64) -> Document {
             let experiment = Experiment::open(&saved, &plan, None, &mut watch).unwrap();
             strategy::document(facts, &salad_studies::strategy::strategy(&job, experiment).ok().unwrap().results)
         }
-        _ => of_summary(&Run::new(config).unwrap().play().unwrap()).unwrap(),
+        _ => of_summary(facts, &Run::new(config).unwrap().play().unwrap()),
     }
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use salad_base::{Error, Result, require};
 use salad_engine::Seat;
-use salad_play::games::{self, SimGame, for_game};
+use salad_play::games::{SimGame, for_game};
 use salad_play::session::Session;
 use salad_play::session::judge::Judge;
 use salad_runs::config::Config;
@@ -17,6 +17,7 @@ use salad_runs::store::{self, OPTIONS};
 use super::Refusal;
 use super::fields::FormFields;
 use super::frames::Presenter;
+use crate::report;
 use crate::serve::board::Board;
 
 const MOST_LISTED: usize = 200;
@@ -48,7 +49,7 @@ pub(super) fn list(runs: &Path) -> Result<Markup> {
             @let has_results = command == "train" || store::is_complete(&runs.join(name));
             li { form action="report" {
                 input type="hidden" name="run" value=(name);
-                span { (name) small { (games::facts(game).map_or(game, |facts| facts.title)) " " (command) @if !has_results { ", with no results yet" } } }
+                span { (name) small { (report::facts_of(&runs.join(name)).map_or(game, |facts| facts.title)) " " (command) @if !has_results { ", with no results yet" } } }
                 @if has_results { button { "Report" } }
                 @if has_results && !["train", "check", "tune", "strategy"].contains(&command) { button formaction="game" { "Games" } }
             } }

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use axum::http::StatusCode;
 use itertools::Itertools;
 use maud::{Markup, html};
+use salad_base::toml::to_table;
 use salad_base::{Error, Result, require};
 use salad_engine::food::Deck;
 use salad_engine::{Move, Seat};
@@ -19,6 +20,7 @@ use salad_play::session::judge::Judge;
 use salad_play::session::review::Review;
 use salad_play::session::{Session, words};
 use salad_runs::config::Config;
+use salad_runs::plan::description::game_title;
 use salad_runs::run::playtest::Playtest;
 use salad_runs::run::playtest::seating::Participants;
 use salad_runs::run::playtest::turns::OpenDecision;
@@ -148,7 +150,7 @@ impl<G: SimGame + Board> WebTable<G> {
         let rules = cell.game.rules_with_titles().into_iter().chain(serving).flat_map(paragraph).flatten().collect();
         let info = TableInfo {
             name: playtest.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            title: G::FACTS.title,
+            title: game_title(&G::FACTS, &to_table(cell.game.rules())),
             handicaps: Seat::all(cell.game.players()).map(|seat| participants.handicap(seat)).collect(),
             people: participants.people().collect(),
             rules,

@@ -12,6 +12,7 @@ use super::{Preset, Setup, for_game};
 /// Wins are compared to within this share, unless the user says otherwise.
 const WINS_MARGIN: f64 = 0.01;
 
+#[derive(Clone, Copy)]
 pub struct Facts {
     /// The game's name on the command line, such as `tricks`.
     pub name: &'static str,
@@ -52,6 +53,7 @@ pub struct Facts {
     pub training: TrainingFacts,
 }
 
+#[derive(Clone, Copy)]
 pub struct ScoreFacts {
     /// What the score counts, such as "points".
     pub name: &'static str,
@@ -67,6 +69,7 @@ pub struct ScoreFacts {
     pub fixed_total: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct TrainingFacts {
     pub method: Method,
     /// The default width of the network's layers.

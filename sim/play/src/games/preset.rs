@@ -6,6 +6,8 @@ use toml::Table;
 #[derive(Debug)]
 pub struct Preset {
     pub name: &'static str,
+    /// The game's name in results, such as "Hearts".
+    pub title: &'static str,
     /// A short description for the user.
     pub about: &'static str,
     /// The preset as TOML. It may set `players`, and its `[rules]` has the keys that differ from the defaults.

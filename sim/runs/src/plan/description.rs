@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use salad_base::text::{printable, toml_text};
 use salad_engine::solo::NutrientRule;
-use salad_play::games::{self, Facts};
+use salad_play::games::{self, Facts, Preset};
 use salad_play::spec::Spec;
 use salad_tables::profiles::name_of;
 use serde::Deserialize;
@@ -110,12 +110,8 @@ impl DescribedOptions {
 
     /// The rules as changes to the printed game, or to the preset that is nearest to them.
     fn rules(&self, facts: &Facts) -> String {
-        let rules = facts.completed(&self.rules);
-        let presets =
-            facts.presets.iter().map(|preset| (format!("the preset {}", preset.name), facts.rules_of(preset)));
-        let starts = [("as printed".to_owned(), Table::new())].into_iter().chain(presets);
-        let starts = starts.map(|(name, start)| (name, changes("", &facts.completed(&start), &rules)));
-        let (name, mut changes) = starts.min_by_key(|(_, changes)| changes.len()).unwrap_or_default();
+        let (preset, mut changes) = nearest_preset(facts, &self.rules);
+        let name = preset.map_or("as printed".to_owned(), |preset| format!("the preset {}", preset.name));
         if let [nutrient] = self.nutrient[..]
             && nutrient != NutrientRule::Choose
         {
@@ -124,6 +120,20 @@ impl DescribedOptions {
         let name = if self.command == Command::Tune { format!("before tuning, {name}") } else { name };
         if changes.is_empty() { name } else { format!("{name}, but for {}", changes.join(", ")) }
     }
+}
+
+/// The name of the game under these rules, such as "Hearts" for the preset `hearts` with a few changes.
+pub fn game_title(facts: &Facts, rules: &Table) -> &'static str {
+    nearest_preset(facts, rules).0.map_or(facts.title, |preset| preset.title)
+}
+
+/// The preset that the fewest changes turn into these rules, and those changes. `None` stands for the printed game.
+fn nearest_preset(facts: &Facts, rules: &Table) -> (Option<&'static Preset>, Vec<String>) {
+    let rules = facts.completed(rules);
+    let presets = facts.presets.iter().map(|preset| (Some(preset), facts.rules_of(preset)));
+    let starts = [(None, facts.completed(&Table::new()))].into_iter().chain(presets);
+    let changed = starts.map(|(preset, start)| (preset, changes("", &start, &rules)));
+    changed.min_by_key(|(_, changes)| changes.len()).unwrap_or_default()
 }
 
 /// What turns `start` into `rules`, in the form that `--set` takes. Each key begins with `path`.

@@ -26,37 +26,49 @@ use super::{Preset, Setup, SetupOptions, SimGame};
 const PRESETS: &[Preset] = &[
     Preset {
         name: "canadian",
+        title: "Canadian Salad",
         about: "Canadian Salad as pagat.com records it: six hands and no slough, for 3 to 6",
         text: include_str!("presets/canadian.toml"),
     },
     Preset {
         name: "canadian-12",
+        title: "Canadian Salad",
         about: "Randy Green's twelve hands as pagat.com records them, with a moon, for 3 to 6",
         text: include_str!("presets/canadian-12.toml"),
     },
     Preset {
         name: "three-players",
+        title: "Salad",
         about: "Salad for three, without the 2 of clubs",
         text: include_str!("presets/three-players.toml"),
     },
-    Preset { name: "hearts", about: "Hearts for four, to 100 points", text: include_str!("presets/hearts.toml") },
+    Preset {
+        name: "hearts",
+        title: "Hearts",
+        about: "Hearts for four, to 100 points",
+        text: include_str!("presets/hearts.toml"),
+    },
     Preset {
         name: "dealers-choice",
+        title: "Salad",
         about: "Salad in which the first seat of each deal picks the hand, for 4 to 8",
         text: include_str!("presets/dealers-choice.toml"),
     },
     Preset {
         name: "barbu",
+        title: "Barbu",
         about: "Barbu for four: each seat picks each of seven hands once, without doubling",
         text: include_str!("presets/barbu.toml"),
     },
     Preset {
         name: "king",
+        title: "King",
         about: "Turkish King for four: twelve hands of penalties and eight of trumps",
         text: include_str!("presets/king.toml"),
     },
     Preset {
         name: "trex",
+        title: "Trex",
         about: "Trex for four: each seat picks each of five hands once, without doubling",
         text: include_str!("presets/trex.toml"),
     },

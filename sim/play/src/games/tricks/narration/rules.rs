@@ -19,8 +19,9 @@ pub(super) fn how_to_play(game: &Tricks) -> Lines {
         Some(end_at) => format!("to {end_at}"),
         None => format!("over {}", counted(game.most_hands(), "hand")),
     };
-    let mut lines =
-        vec![format!("Salad is a game of penalty points, here {length}. The lowest total wins and the highest loses.")];
+    let mut lines = vec![format!(
+        "This is a game of penalty points, played {length}. The lowest total wins and the highest loses."
+    )];
     if hands.iter().any(|hand| hand.usual_total() < hand.cost()) {
         lines.push("Points below 0 lower a total, so a card or a trick that carries them is one to win.".into());
     }
