@@ -27,7 +27,9 @@ def test_the_checkers_accept_them():
     check_env(gymnasium.make(ID, random_rules=True, on_illegal="first"))
     for players in [None, 3]:
         api_test(saladsim.env("tricks", players, random_rules=True), num_cycles=100)
-        parallel_api_test(saladsim.parallel_env("tricks", players, random_rules=True))
+        # Older versions of this checker look for the mask in the observation alone.
+        masked = ["observation", "action_mask"]
+        parallel_api_test(saladsim.parallel_env("tricks", players, observe=masked, random_rules=True))
 
 
 def test_every_episode_has_new_rules_in_one_space():
