@@ -131,6 +131,7 @@ fn the_command_that_it_ends_with_plays_the_model_as_it_was_trained() {
         ),
         ("tricks --hand all --set slough=0", "tournament tricks learned:model=1 heuristic --hand all --set slough=0"),
         ("master --vary players=2,3", "sweep master learned:model=2 heuristic --vary players=2,3"),
+        ("tricks --random-rules", "tournament tricks learned:model=3 heuristic"),
     ]
     .into_iter()
     .enumerate()
@@ -323,7 +324,8 @@ fn it_trains_under_rules_that_need_encoding_2() {
 #[test]
 fn a_model_trained_on_random_rules_plays_rules_that_it_never_met() {
     let lab = Lab::new();
-    lab.exits(0, "tricks --random-rules --steps 150k --width 16 --games 1 --seed 1 --out bot");
+    let said = lab.exits(0, "tricks --random-rules --steps 150k --width 16 --games 1 --seed 1 --out bot");
+    assert!(said.contains("Rules: drawn at random for half of the games, and otherwise as printed."), "{said}");
     let model = Model::from_bytes(&lab.read("bot")).unwrap();
     assert_eq!(model.origin().players, [3, 4, 5, 6, 7, 8]);
     assert!(model.origin().command.contains(" --random-rules --") && lab.curve("bot")[0].metric == "win_rate");

@@ -33,6 +33,8 @@ struct DescribedOptions {
     deck_name: Option<String>,
     /// In a training run, `varied` or `fixed`.
     decks: Option<String>,
+    /// In a training run, whether half of the games have rules of their own.
+    random_rules: bool,
     pick: Option<usize>,
     vary: Vec<String>,
     across: Vec<String>,
@@ -118,7 +120,8 @@ impl DescribedOptions {
             changes.push(format!("nutrient={nutrient}"));
         }
         let name = if self.command == Command::Tune { format!("before tuning, {name}") } else { name };
-        if changes.is_empty() { name } else { format!("{name}, but for {}", changes.join(", ")) }
+        let rules = if changes.is_empty() { name } else { format!("{name}, but for {}", changes.join(", ")) };
+        if self.random_rules { format!("drawn at random for half of the games, and otherwise {rules}") } else { rules }
     }
 }
 

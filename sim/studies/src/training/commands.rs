@@ -34,7 +34,9 @@ impl TrainPlan {
     /// `--vary`, the command is a sweep over the same values.
     pub fn play_command(&self) -> String {
         let options = &self.outline.options;
-        let axes = self.config.run.vary.iter().filter(|axis| !axis.key.starts_with("agent."));
+        // A model for random rules plays any game, so its long list of variants would only make the command hard to read.
+        let is_needless = |key: &str| key.starts_with("agent.") || (key == "variant" && self.recipe.random_rules);
+        let axes = self.config.run.vary.iter().filter(|axis| !is_needless(&axis.key));
         let mut flags = axes.map(|axis| ("--vary", format!("{}={}", axis.key, axis.values.join(",")))).collect_vec();
         let command = if flags.is_empty() { "tournament" } else { "sweep" };
         flags.extend(self.config.setting.seats().map(|players| ("--players", players.to_string())));
