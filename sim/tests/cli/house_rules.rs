@@ -110,7 +110,7 @@ fn a_person_is_told_the_rules_and_why_a_card_is_barred() {
         assert!(rules.to_lowercase().contains(told), "{told}\n{rules}");
     }
     for (preset, told) in [
-        ("barbu", "here over 28 hands"),
+        ("barbu", "played over 28 hands"),
         ("barbu", "passes left after every 7 hands"),
         ("barbu", "Every seat must pick each hand once."),
         ("barbu", "In no_hearts, no_king, hearts may not be led unless the leader holds nothing else."),
