@@ -44,7 +44,7 @@ def minus(first: list[float], second: list[float]) -> list[float]:
 
 
 def milliseconds(agent: str, seed: str) -> float:
-    """A whole game on one thread, with three heuristics in the other seats. They add about 0.02 ms."""
+    """A whole game on one thread, with three heuristics in the other seats. They add about 0.005 ms."""
     games = 20_000 if agent == "heuristic" else 2000 if agent.startswith("learned") else 40
     flags = f"--games {games} --seed {seed} --threads 1".split()
     seconds = [tournament("tricks", agent, "heuristic:label=rest", *flags).seconds for _ in range(3)]
